@@ -1,0 +1,120 @@
+AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include $(CORE_CFLAGS)
+AM_CFLAGS = -std=gnu11 -pthread $(WARNINGS)
+LDADD = libctfconv.a $(CORE_LIBS)
+
+bin_PROGRAMS = ctfconv
+ctfconv_CFLAGS = $(AM_CFLAGS) $(POPT_CFLAGS)
+ctfconv_LDADD = $(LDADD) $(POPT_LIBS)
+ctfconv_SOURCES = \
+	converter/main.c \
+	converter/options.c \
+	converter/options.h
+
+noinst_LIBRARIES = libctfconv.a
+libctfconv_a_SOURCES = \
+	formats/ctf-metadata/ctf_metadata.c \
+	formats/ctf/ctf.c \
+	formats/ctf/finish.c \
+	formats/ctf/layout.c \
+	formats/ctf/layout.h \
+	formats/ctf/metadata.c \
+	formats/ctf/metadata.h \
+	formats/ctf/read/bits.h \
+	formats/ctf/read/compile.c \
+	formats/ctf/read/discover.c \
+	formats/ctf/read/discover.h \
+	formats/ctf/read/head.c \
+	formats/ctf/read/head.h \
+	formats/ctf/read/input.c \
+	formats/ctf/read/input.h \
+	formats/ctf/read/machine.c \
+	formats/ctf/read/machine.h \
+	formats/ctf/read/program.h \
+	formats/ctf/read/quirks.c \
+	formats/ctf/read/quirks.h \
+	formats/ctf/read/rare.c \
+	formats/ctf/read/scanner.c \
+	formats/ctf/read/scanner.h \
+	formats/ctf/read/span.c \
+	formats/ctf/read/span.h \
+	formats/ctf/read/stream.c \
+	formats/ctf/read/stream.h \
+	formats/ctf/read/trace.c \
+	formats/ctf/read/trace.h \
+	formats/ctf/tsdl/attributes.c \
+	formats/ctf/tsdl/blocks.c \
+	formats/ctf/tsdl/classes.c \
+	formats/ctf/tsdl/compounds.c \
+	formats/ctf/tsdl/literals.c \
+	formats/ctf/tsdl/parser.c \
+	formats/ctf/tsdl/parser.h \
+	formats/ctf/tsdl/references.c \
+	formats/ctf/tsdl/roles.c \
+	formats/ctf/tsdl/scalars.c \
+	formats/ctf/tsdl/syntax.h \
+	formats/ctf/tsdl/tsdl.h \
+	formats/ctf/tsdl/types.c \
+	formats/dummy/dummy.c \
+	formats/formats.c \
+	formats/json/json.c \
+	formats/text/babeltrace.c \
+	formats/text/style.h \
+	formats/text/text.c \
+	include/ctfconv/arena.h \
+	include/ctfconv/conversion.h \
+	include/ctfconv/error.h \
+	include/ctfconv/events.h \
+	include/ctfconv/format.h \
+	include/ctfconv/schema.h \
+	include/ctfconv/settings.h \
+	lib/io/bytes.h \
+	lib/io/file.c \
+	lib/io/file.h \
+	lib/io/scan.h \
+	lib/io/sink.c \
+	lib/io/sink.h \
+	lib/model/arena.c \
+	lib/model/batch.c \
+	lib/model/batch.h \
+	lib/model/buffer.c \
+	lib/model/error.c \
+	lib/model/notice.c \
+	lib/model/range_map.c \
+	lib/model/range_map.h \
+	lib/model/schema.c \
+	lib/pipeline/bound.c \
+	lib/pipeline/bound.h \
+	lib/pipeline/conversion.c \
+	lib/pipeline/feeder.c \
+	lib/pipeline/feeder.h \
+	lib/pipeline/inputs.c \
+	lib/pipeline/inputs.h \
+	lib/pipeline/merge.c \
+	lib/pipeline/merge.h \
+	lib/pipeline/monitor.h \
+	lib/pipeline/report.c \
+	lib/pipeline/report.h \
+	lib/pipeline/selection.c \
+	lib/pipeline/selection.h \
+	lib/pipeline/settings.c \
+	lib/pipeline/timeline.c \
+	lib/pipeline/timeline.h \
+	lib/pipeline/workers.c \
+	lib/pipeline/workers.h \
+	lib/print/builder.c \
+	lib/print/builder.h \
+	lib/print/digits.h \
+	lib/print/escape.c \
+	lib/print/escape.h \
+	lib/print/floats.c \
+	lib/print/floats.h \
+	lib/print/printer.c \
+	lib/print/printer.h \
+	lib/print/program.h \
+	lib/print/times.c \
+	lib/print/times.h
+
+libctfconv_a_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
+AM_YFLAGS = -d
+BUILT_SOURCES = formats/ctf/tsdl/grammar.c
+ARFLAGS = cr

@@ -1,0 +1,31 @@
+AC_PREREQ([2.70])
+AC_INIT([ctfconv], [0.1.0])
+AC_CONFIG_SRCDIR([converter/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects color-tests -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_USE_SYSTEM_EXTENSIONS
+AC_PROG_CC
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_LEX([noyywrap])
+AC_SUBST([YACC], ['${am_missing_run}bison -o y.tab.c'])
+AM_PATH_PYTHON([3.9], [], [:])
+
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([ldexp], [m])
+PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid])
+PKG_CHECK_MODULES([POPT], [popt])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,81 @@
+/* The ctfconv program: messages, signals and the exit status. */
+#include "converter/options.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum { STATUS_COMPLETE, STATUS_FAILED, STATUS_MISUSED, STATUS_DAMAGED };
+
+static ctfconv_conversion conversion;
+static atomic_int caught_signal;
+
+static void print_message(const char *line, void *unused G_GNUC_UNUSED)
+{
+    fprintf(stderr, "ctfconv: %s\n", line);
+}
+
+static void on_signal(int number)
+{
+    caught_signal = number;
+    conversion.cancelled = true;
+}
+
+/* A signal lets the conversion remove what it has half written. A second one doesn't wait. */
+static void catch_signals(void)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction catching = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND}, inherited;
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(endings[i], &catching, NULL);
+    }
+}
+
+/* Ends as a program that had never caught the signal would, which is what a shell expects. */
+static void die_of(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static int convert(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (ctfconv_settings_has(conversion.settings, "output"))
+        catch_signals();
+
+    g_autoptr(GError) error = NULL;
+    ctfconv_outcome outcome = ctfconv_convert(&conversion, &error);
+    if (caught_signal)
+        die_of(caught_signal);
+    else if (g_error_matches(error, CTFCONV_ERROR, CTFCONV_ERROR_CLOSED_PIPE))
+        die_of(SIGPIPE);
+    else if (error)
+        print_message(error->message, NULL);
+    return outcome == CTFCONV_COMPLETE  ? STATUS_COMPLETE
+           : outcome == CTFCONV_DAMAGED ? STATUS_DAMAGED
+                                        : STATUS_FAILED;
+}
+
+int main(int argc, const char **argv)
+{
+    g_autoptr(ctfconv_settings) settings = ctfconv_settings_new();
+    g_auto(GStrv) inputs = NULL;
+    conversion.formats = ctfconv_builtin_formats();
+    options_result result = options_read(argc, argv, conversion.formats, settings, &inputs);
+    if (result == OPTIONS_MISUSED)
+        return STATUS_MISUSED;
+    if (result == OPTIONS_ANSWERED) {
+        if (fflush(stdout) == 0)
+            return STATUS_COMPLETE;
+        fprintf(stderr, "ctfconv: standard output: cannot write: %s\n", g_strerror(errno));
+        return STATUS_FAILED;
+    }
+
+    conversion.inputs = (const char *const *)inputs;
+    conversion.settings = settings;
+    conversion.on_message = print_message;
+    return convert();
+}

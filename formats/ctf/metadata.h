@@ -1,0 +1,14 @@
+/* Reads a trace's `metadata` file. */
+#ifndef CTF_METADATA_H
+#define CTF_METADATA_H
+
+#include "formats/ctf/layout.h"
+#include "lib/io/file.h"
+
+/* Its text, out of its packets if it has any, and followed by a NUL. */
+GBytes *ctf_metadata_load(io_file *file, GError **error);
+
+/* A finished layout. `path` is for messages. */
+ctf_layout *ctf_metadata_parse(const char *path, GBytes *text, GPtrArray *notices, GError **error);
+
+#endif

@@ -1,0 +1,290 @@
+/* Compiles scopes to decode programs. Neighbouring numbers become one block with one bounds check.
+ */
+#include "formats/ctf/read/program.h"
+
+enum { LONGEST_BLOCK = 1 << 20 }; /* in bits */
+
+typedef struct {
+    ctf_layout *layout;
+    GArray *steps;
+    size_t slots;
+    uint32_t pending; /* the alignment that the next step must make */
+    uint32_t known;   /* an alignment that the position has, or had at the open block's start */
+
+    /* The open block is the last step. */
+    bool has_block;
+    GArray *block;
+} compiler;
+
+static ctf_step *step_at(const compiler *self, guint index)
+{
+    return &g_array_index(self->steps, ctf_step, index);
+}
+
+static ctf_step *last_step(const compiler *self)
+{
+    return step_at(self, self->steps->len - 1);
+}
+
+/* The alignment that is left of `alignment` after `bits` more. */
+static uint32_t alignment_after(uint32_t alignment, uint64_t bits)
+{
+    return 1u << __builtin_ctzll(alignment | bits);
+}
+
+static void close_block(compiler *self)
+{
+    if (!self->has_block)
+        return;
+    ctf_step *step = last_step(self);
+    step->count = self->block->len;
+    g_array_set_size(self->block, self->block->len + CTF_BLOCK_GROUP);
+    step->block = ctfconv_arena_copy(self->layout->arena, self->block->data,
+                                     self->block->len * sizeof(ctf_bits));
+    g_array_set_size(self->block, 0);
+    self->known = alignment_after(self->known, step->length);
+    self->has_block = false;
+}
+
+/* The result is valid until the next step is added. */
+static ctf_step *add_step(compiler *self, ctf_action action)
+{
+    close_block(self);
+    ctf_step step = {.action = (uint8_t)action, .alignment_mask = self->pending - 1};
+    g_array_append_val(self->steps, step);
+    self->known = MAX(self->known, self->pending);
+    self->pending = 1;
+    self->slots += 2;
+    return last_step(self);
+}
+
+/* From the step at `from` to the one that will be added next. */
+static int32_t distance_to_next(compiler *self, guint from)
+{
+    close_block(self);
+    return (int32_t)(self->steps->len - from);
+}
+
+/* Makes the pending alignment inside a block of this order, and returns the block's step. */
+static ctf_step *enter_block(compiler *self, bool big_endian)
+{
+    ctf_step *open = self->has_block ? last_step(self) : NULL;
+    if (open && open->big_endian == big_endian && self->pending <= self->known &&
+        open->length + self->pending < LONGEST_BLOCK) {
+        open->length = (open->length + self->pending - 1) & ~(uint64_t)(self->pending - 1);
+        self->pending = 1;
+        return open;
+    }
+    open = add_step(self, big_endian ? CTF_STEP_BLOCK_BIG : CTF_STEP_BLOCK_LITTLE);
+    open->big_endian = big_endian;
+    self->has_block = true;
+    return open;
+}
+
+static void add_to_block(compiler *self, unsigned size, bool is_signed, bool big_endian)
+{
+    ctf_step *step = enter_block(self, big_endian);
+    ctf_bits bits = ctf_bits_of(size, is_signed, (uint32_t)step->length);
+    g_array_append_val(self->block, bits);
+    step->length += size;
+    self->slots++;
+}
+
+static void add_gap(compiler *self, uint32_t bits)
+{
+    if (bits)
+        enter_block(self, self->has_block && last_step(self)->big_endian)->length += bits;
+}
+
+static bool is_big_endian(const ctf_field *field)
+{
+    return field->byte_order == CTF_BIG_ENDIAN;
+}
+
+/* Whether the tape holds its bits as they are stored. */
+static bool is_common(const ctf_field *field)
+{
+    if (field->type.kind == CTFCONV_FLOAT)
+        return field->size == field->type.size &&
+               field->exponent_size == (field->size == 32 ? 8 : 11);
+    return field->type.kind != CTFCONV_BLOB;
+}
+
+/* Whether it is a number that only goes to the tape, and that one load covers. */
+static bool is_plain(const ctf_field *field, uint32_t alignment)
+{
+    return field->storage == CTF_BITS && is_common(field) && !field->role && !field->is_source &&
+           (field->size <= CTF_NARROW_BITS || alignment >= 8);
+}
+
+static void check_order(compiler *self, const ctf_field *field)
+{
+    if (self->layout->may_mix_orders)
+        add_step(self, CTF_STEP_CHECK_ORDER)->big_endian = is_big_endian(field);
+}
+
+static void compile_bits(compiler *self, const ctf_field *field)
+{
+    check_order(self, field);
+    uint32_t alignment =
+        self->has_block ? alignment_after(self->known, last_step(self)->length) : self->known;
+    if (is_plain(field, MAX(alignment, self->pending))) {
+        add_to_block(self, field->size, field->type.is_signed, is_big_endian(field));
+        return;
+    }
+
+    ctf_step *step = add_step(self, !is_common(field)               ? CTF_STEP_RARE
+                                    : field->role == CTF_ROLE_CLOCK ? CTF_STEP_CLOCK
+                                                                    : CTF_STEP_SCALAR);
+    step->big_endian = is_big_endian(field);
+    step->is_kept = !field->is_hidden;
+    step->role = field->role;
+    step->target = field->register_number;
+    if (is_common(field))
+        step->bits = ctf_bits_of(field->size, field->type.is_signed, 0);
+    else
+        step->field = field;
+    self->known = alignment_after(self->known, field->size);
+}
+
+static ctf_step *add_counted(compiler *self, ctf_action action, const ctf_field *field)
+{
+    ctf_step *step = add_step(self, action);
+    step->length = field->type.length;
+    step->source = field->type.source ? ctf_field_of(field->type.source)->register_number : 0;
+    step->role = field->role;
+    return step;
+}
+
+static void compile_field(compiler *self, const ctf_field *field);
+
+static void compile_array(compiler *self, const ctf_field *field)
+{
+    const ctf_field *element = ctf_child(field, 0);
+    if (is_plain(element, element->alignment) && !self->layout->may_mix_orders) {
+        ctf_step *step = add_counted(self, CTF_STEP_ELEMENTS, field);
+        step->big_endian = is_big_endian(element);
+        step->bits = ctf_bits_of(element->size, element->type.is_signed, 0);
+        step->stride = (element->size + element->alignment - 1) & ~(element->alignment - 1);
+        self->known = alignment_after(element->alignment, element->size);
+        return;
+    }
+    add_counted(self, CTF_STEP_ARRAY, field);
+    guint array = self->steps->len - 1;
+    self->known = 1;
+    compile_field(self, element);
+    add_step(self, CTF_STEP_REPEAT);
+    last_step(self)->jump = 2 - distance_to_next(self, array);
+    step_at(self, array)->jump = distance_to_next(self, array);
+    self->known = 1;
+}
+
+static void compile_variant(compiler *self, const ctf_field *field)
+{
+    const ctfconv_type *type = &field->type;
+    ctf_options *options = ctfconv_arena_allocate(
+        self->layout->arena, sizeof *options + (type->member_count + 1) * sizeof(int32_t));
+    *options = (ctf_options){type, range_map_new(self->layout->arena, type)};
+    ctf_step *step = add_counted(self, CTF_STEP_VARIANT, field);
+    step->options = options;
+    step->count = (uint32_t)type->mappings[0].range_count;
+    step->first = step->count ? type->mappings[0].ranges[0] : (ctfconv_range){0};
+
+    /* Each option ends with a jump, which is the step before the next option's first. */
+    guint variant = self->steps->len - 1;
+    uint32_t known_before = self->known, known_after = CTF_MAX_ALIGNMENT;
+    options->jumps[0] = 1;
+    for (size_t i = 0; i < type->member_count; i++) {
+        self->known = known_before;
+        compile_field(self, ctf_child(field, i));
+        add_step(self, CTF_STEP_JUMP);
+        options->jumps[i + 1] = distance_to_next(self, variant);
+        known_after = MIN(known_after, self->known);
+    }
+    for (size_t i = 1; i <= type->member_count; i++) {
+        guint jump = variant + (guint)options->jumps[i] - 1;
+        step_at(self, jump)->jump = distance_to_next(self, jump);
+    }
+    self->known = known_after;
+}
+
+static void compile_field(compiler *self, const ctf_field *field)
+{
+    self->pending = MAX(self->pending, field->alignment);
+    add_gap(self, field->gap_before);
+    if (field->storage == CTF_BITS) {
+        compile_bits(self, field);
+    } else if (field->storage != CTF_COMPOUND) {
+        add_counted(self,
+                    field->storage == CTF_TERMINATED     ? CTF_STEP_TERMINATED
+                    : field->type.kind == CTFCONV_STRING ? CTF_STEP_TEXT
+                                                         : CTF_STEP_BLOB,
+                    field);
+        self->known = 8;
+    } else if (field->type.kind == CTFCONV_ARRAY) {
+        compile_array(self, field);
+    } else if (field->type.kind == CTFCONV_VARIANT) {
+        compile_variant(self, field);
+    } else if (field->type.member_count == 0) {
+        add_to_block(self, 0, false, self->has_block && last_step(self)->big_endian);
+    } else {
+        for (size_t i = 0; i < field->type.member_count; i++)
+            compile_field(self, ctf_child(field, i));
+    }
+    add_gap(self, field->gap_after);
+}
+
+/* A jump to the end might as well be the end. */
+static void shorten_jumps(compiler *self)
+{
+    for (guint i = self->steps->len; i-- > 0;) {
+        ctf_step *step = step_at(self, i);
+        if (step->action == CTF_STEP_JUMP && step[step->jump].action == CTF_STEP_END)
+            step->action = CTF_STEP_END;
+    }
+}
+
+static const ctf_program *compile(ctf_layout *layout, ctf_field *const *scopes, size_t count)
+{
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(ctf_step));
+    g_autoptr(GArray) block = g_array_new(false, true, sizeof(ctf_bits));
+    compiler self = {.layout = layout,
+                     .steps = steps,
+                     .slots = CTF_BLOCK_GROUP,
+                     .pending = 1,
+                     .known = 1,
+                     .block = block};
+    for (size_t i = 0; i < count; i++) {
+        if (scopes[i])
+            compile_field(&self, scopes[i]);
+    }
+    add_step(&self, CTF_STEP_END);
+    shorten_jumps(&self);
+
+    ctf_program *program =
+        ctfconv_arena_allocate(layout->arena, sizeof *program + steps->len * sizeof(ctf_step));
+    program->slots = self.slots;
+    memcpy(program->steps, steps->data, steps->len * sizeof(ctf_step));
+    return program;
+}
+
+void ctf_compile_layout(ctf_layout *layout)
+{
+    layout->header_program = compile(layout, &layout->packet_header, 1);
+    for (guint i = 0; i < layout->streams->len; i++) {
+        ctf_stream_layout *stream = layout->streams->pdata[i];
+        stream->context_program = compile(layout, &stream->packet_context, 1);
+        stream->header_program = compile(layout, &stream->event_header, 1);
+    }
+}
+
+const ctf_program *ctf_compile_event(ctf_layout *layout, const ctf_stream_layout *stream,
+                                     ctf_event_layout *event)
+{
+    ctf_field *scopes[] = {stream->common_context, event->specific_context, event->payload};
+    pthread_mutex_lock(&layout->lock);
+    if (!event->program)
+        event->program = compile(layout, scopes, G_N_ELEMENTS(scopes));
+    pthread_mutex_unlock(&layout->lock);
+    return event->program;
+}

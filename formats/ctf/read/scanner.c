@@ -1,0 +1,157 @@
+/* Heads are read through a window, which holds many of them if packets are small. */
+#include "formats/ctf/read/scanner.h"
+
+#include "lib/model/batch.h"
+
+enum {
+    SMALL_PACKET = 4 << 10,
+    NARROW_WINDOW = 512,
+    WIDE_WINDOW = 64 << 10,
+    LEAST_UNUSED_SPACE = 64,
+};
+
+struct ctf_scanner {
+    const ctf_layout *layout;
+    ctfconv_batch *memory; /* for its bytes and its tape */
+    uint64_t *registers;
+    const io_file *file; /* the window is `size` bytes of this, from `offset` */
+    uint64_t offset;
+    size_t size;
+    GError *error; /* of reading */
+};
+
+ctf_scanner *ctf_scanner_new(const ctf_layout *layout)
+{
+    ctf_scanner *self = g_new(ctf_scanner, 1);
+    *self = (ctf_scanner){.layout = layout,
+                          .memory = batch_new(4096),
+                          .registers = g_new0(uint64_t, layout->register_count)};
+    return self;
+}
+
+void ctf_scanner_free(ctf_scanner *scanner)
+{
+    batch_free(scanner->memory);
+    g_free(scanner->registers);
+    g_free(scanner);
+}
+
+/* Returns how many bytes from `offset` the window has: at least `least`, if the file does. */
+static size_t look_at(ctf_scanner *self, io_file *file, uint64_t offset, size_t least,
+                      size_t wanted)
+{
+    uint64_t left = file->size - offset, end = self->offset + self->size;
+    if (self->file == file && offset >= self->offset && offset + MIN(least, left) <= end)
+        return (size_t)(end - offset);
+    self->file = file;
+    self->offset = offset;
+    self->size = (size_t)MIN(MAX(least, wanted), left);
+    ctfconv_batch_reserve_bytes(self->memory, self->size);
+    if (self->error || !io_file_read(file, offset, self->memory->bytes, self->size, &self->error))
+        self->size = 0;
+    return self->size;
+}
+
+static const uint8_t *window_at(const ctf_scanner *self, uint64_t offset)
+{
+    return self->memory->bytes + (offset - self->offset);
+}
+
+/* Returns NULL, having set the cursor's head, or what is wrong. The caller frees that. */
+static char *read_head(ctf_scanner *self, ctf_cursor *cursor, size_t window)
+{
+    uint64_t left = cursor->file->size - cursor->offset;
+    for (size_t least = 1;;) {
+        size_t size = look_at(self, cursor->file, cursor->offset, least, window);
+        ctf_machine machine = {(uintptr_t)window_at(self, cursor->offset),
+                               0,
+                               (uint64_t)size * 8,
+                               self->memory->tape,
+                               self->memory->tape_end,
+                               self->registers};
+        self->registers[CTF_ROLE_CLOCK] = MAX(cursor->head.begin, cursor->head.end);
+        ctf_head head;
+        ctf_result result = ctf_head_read(&head, &machine, self->layout, left);
+
+        if (result == CTF_DONE && cursor->head.stream && head.stream != cursor->head.stream)
+            return g_strdup("this packet is of another stream class than those before it");
+        if (result == CTF_DONE) {
+            cursor->head = head;
+            return NULL;
+        }
+        if (result > CTF_NO_EVENT_ROOM)
+            return ctf_machine_describe(&machine, result);
+        if (result == CTF_SHORT && (machine.detail > left * 8 || self->error))
+            return g_strdup("the file ends inside the head of this packet");
+        if (result == CTF_SHORT ? machine.detail / 8 > CTF_MAX_HEAD || size >= CTF_MAX_HEAD
+                                : !ctfconv_batch_grow_tape(self->memory))
+            return g_strdup("the head of this packet is larger than the limit of 1 MiB");
+        least = result == CTF_SHORT ? 2 * size + NARROW_WINDOW : least;
+    }
+}
+
+/* Where the next magic number is, from `offset` on; or the file's size. */
+static uint64_t find_magic(ctf_scanner *self, io_file *file, uint64_t offset)
+{
+    if (!self->layout->role_sizes[CTF_ROLE_MAGIC])
+        return file->size;
+    const ctf_field *field = ctf_child(self->layout->packet_header, 0);
+    uint32_t magic = field->byte_order == CTF_BIG_ENDIAN ? GUINT32_TO_BE(CTF_PACKET_MAGIC)
+                                                         : GUINT32_TO_LE(CTF_PACKET_MAGIC);
+    for (size_t size;
+         (size = look_at(self, file, offset, sizeof magic, WIDE_WINDOW)) >= sizeof magic;
+         offset += size - (sizeof magic - 1)) {
+        const uint8_t *found = memmem(window_at(self, offset), size, &magic, sizeof magic);
+        if (found)
+            return offset + (uint64_t)(found - window_at(self, offset));
+    }
+    return file->size;
+}
+
+static void recover(ctf_scanner *self, ctf_cursor *cursor)
+{
+    while ((cursor->offset = find_magic(self, cursor->file, cursor->offset + 1)) <
+           cursor->file->size) {
+        g_autofree char *fault = read_head(self, cursor, WIDE_WINDOW);
+        if (!fault)
+            return;
+    }
+}
+
+bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *notices)
+{
+    io_file *file = cursor->file;
+    bool is_dense = cursor->head.stream && cursor->head.size <= SMALL_PACKET;
+    uint64_t start = cursor->offset + cursor->head.size;
+    cursor->offset = start;
+    if (start >= file->size)
+        return false;
+    g_autofree char *fault = read_head(scanner, cursor, is_dense ? WIDE_WINDOW : NARROW_WINDOW);
+    if (!fault)
+        return true;
+    if (!scanner->error && ctf_is_unused_space(file, start))
+        return false;
+
+    recover(scanner, cursor);
+    if (scanner->error)
+        ctfconv_notify(notices, CTFCONV_NOTICE_DAMAGE, "%s", scanner->error->message);
+    else
+        ctfconv_notify_damage(notices, file->path, start, cursor->offset - start, fault);
+    g_clear_error(&scanner->error);
+    return cursor->offset < file->size;
+}
+
+bool ctf_is_unused_space(io_file *file, uint64_t offset)
+{
+    uint8_t bytes[1 + 4096];
+    if (file->size - offset < LEAST_UNUSED_SPACE || !io_file_read(file, offset, bytes, 1, NULL) ||
+        (bytes[0] != 0x00 && bytes[0] != 0xFF))
+        return false;
+    for (size_t size; (size = (size_t)MIN(file->size - offset, sizeof bytes - 1)); offset += size) {
+        /* Bytes that each equal the one before them all equal the first. */
+        if (!io_file_read(file, offset, bytes + 1, size, NULL) ||
+            memcmp(bytes, bytes + 1, size) != 0)
+            return false;
+    }
+    return true;
+}

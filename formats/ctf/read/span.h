@@ -1,0 +1,33 @@
+/* A span is a run of packets that lie end to end in one file. */
+#ifndef CTF_READ_SPAN_H
+#define CTF_READ_SPAN_H
+
+#include "formats/ctf/read/scanner.h"
+
+typedef struct {
+    ctfconv_span public;
+    ctf_layout *layout;
+    const ctfconv_stream *stream;
+    uint64_t *stream_clock; /* carries the clock to the next span, if the stream is sequential */
+    GPtrArray *notices;     /* for the next batch */
+
+    io_file *file;
+    uint64_t offset, end; /* of the packet that it has come to, and of the last one */
+    uint64_t packet_number;
+
+    /* Where the previous batch stopped. */
+    uint64_t position; /* in that packet, in bits; 0 if its head is still to be read */
+    uint64_t clock, clock_before_head;
+    uint8_t *head; /* the bytes of its head, which each batch decodes for itself */
+    size_t head_size;
+    size_t appetite; /* how many bytes filled that batch, or 0 */
+} ctf_span;
+
+/* It has no packets yet. */
+ctf_span *ctf_span_new(ctf_layout *layout, const ctfconv_stream *stream);
+
+/* These two fit an input's `decode` and `free_span`. */
+bool ctf_span_decode(ctfconv_span *span, ctfconv_batch *batch);
+void ctf_span_free(ctfconv_span *span);
+
+#endif

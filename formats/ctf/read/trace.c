@@ -1,0 +1,105 @@
+/* Sorts a trace's files into streams. */
+#include "formats/ctf/read/trace.h"
+
+#include "formats/ctf/read/stream.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    ctf_layout *layout;
+    const ctfconv_input_setup *setup;
+    ctf_scanner *scanner;
+    GPtrArray *notices;
+    GHashTable *by_id; /* "CLASS:ID" -> ctf_stream */
+    uint64_t unnumbered;
+} sorting;
+
+/* Files that have the same ids, and times to order their packets by, are one stream. */
+static void add_file(sorting *self, const ctf_cursor *first)
+{
+    const ctf_head *head = &first->head;
+    bool has_id = ctf_head_has(head, CTF_ROLE_STREAM_ID);
+    g_autofree char *key =
+        g_strdup_printf("%" PRIu64 ":%" PRIu64, head->stream->class->id, head->stream_id);
+    ctf_stream *stream =
+        has_id && ctf_head_has(head, CTF_ROLE_CLOCK) ? g_hash_table_lookup(self->by_id, key) : NULL;
+    if (stream) {
+        ctf_stream_add_file(stream, first);
+        return;
+    }
+    stream = ctf_stream_new(self->layout, first, has_id ? head->stream_id : self->unnumbered++);
+    g_hash_table_insert(self->by_id, g_steal_pointer(&key), stream);
+    g_ptr_array_add(self->setup->streams, stream);
+}
+
+static void open_file(sorting *self, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    ctf_cursor first = {.file = io_files_add(self->setup->files, path, &error)};
+    if (!first.file)
+        ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
+    else if (ctf_scanner_advance(self->scanner, &first, self->notices))
+        add_file(self, &first);
+}
+
+static void open_folder(sorting *self, const ctf_folder *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) names = io_list_folder(folder->path, &error);
+    if (!names)
+        ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder->path, names->pdata[i], NULL);
+        if (!g_str_equal(names->pdata[i], "metadata") && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            open_file(self, path);
+    }
+}
+
+/* As in babeltrace2: the host, then the path below the argument if there is only one. */
+static void name_trace(const ctf_trace *trace)
+{
+    ctfconv_trace *model = trace->layout->trace;
+    const ctf_folder *first = trace->folders->pdata[0];
+    const char *host = ctfconv_trace_get_text(model, "hostname"),
+               *below = trace->folders->len == 1 ? first->below : "";
+    model->name = ctfconv_arena_printf(trace->layout->arena, "%s%s%s", host ? host : "",
+                                       host && *below ? "/" : "", below);
+    model->path = first->path;
+}
+
+/* Returns how many streams it found. */
+static guint open_streams(const ctf_trace *trace, const ctfconv_input_setup *setup,
+                          GPtrArray *notices)
+{
+    g_autoptr(ctf_scanner) scanner = ctf_scanner_new(trace->layout);
+    g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    sorting self = {trace->layout, setup, scanner, notices, by_id};
+    guint before = setup->streams->len;
+    for (guint i = 0; i < trace->folders->len; i++)
+        open_folder(&self, trace->folders->pdata[i]);
+    return setup->streams->len - before;
+}
+
+void ctf_trace_open(const ctf_trace *trace, const ctfconv_input_setup *setup)
+{
+    ctf_layout *layout = trace->layout;
+    name_trace(trace);
+    g_ptr_array_add(setup->traces, layout->trace);
+    ctf_compile_layout(layout);
+
+    g_autoptr(GPtrArray) notices = ctfconv_notices_new();
+    guint count = open_streams(trace, setup, notices);
+    /* Metadata that was generated again has a new UUID, and still describes the packets. */
+    if (count == 0 && layout->has_uuid) {
+        layout->has_uuid = false;
+        g_ptr_array_set_size(notices, 0);
+        if ((count = open_streams(trace, setup, notices)))
+            ctfconv_notify(notices, CTFCONV_NOTICE_WARNING,
+                           "%s: no packet has the metadata's UUID; if that is another trace's "
+                           "metadata, values may be wrong",
+                           layout->trace->path);
+    }
+    ctfconv_notify(notices, CTFCONV_NOTICE_DETAIL, "%s: a CTF trace; streams: %u, folders: %u",
+                   layout->trace->path, count, trace->folders->len);
+    ctfconv_notices_move(setup->notices, notices);
+}

@@ -1,0 +1,89 @@
+/* TSDL's tokens. */
+
+%option reentrant bison-bridge bison-locations prefix="tsdl_yy" outfile="lex.yy.c"
+%option noyywrap nounput noinput never-interactive nodefault 8bit warn
+%option extra-type="tsdl_parser *"
+
+%{
+#include "formats/ctf/tsdl/grammar.h"
+
+#include <errno.h>
+
+#define YYSTYPE TSDL_YYSTYPE
+#define YYLTYPE TSDL_YYLTYPE
+
+/* flex scans a token again after each read, so the text comes in as few as possible. */
+#define YY_READ_BUF_SIZE CTF_MAX_METADATA
+#define YY_INPUT(buffer, result, room) ((result) = feed(yyextra, buffer, (size_t)(room)))
+#define YY_USER_ACTION *yylloc = yyextra->lexed; yyextra->lexed += (tsdl_place)yyleng;
+
+#define FAIL(...) return tsdl_set_error(yyextra, *yylloc, __VA_ARGS__), TSDL_YYerror
+
+static int feed(tsdl_parser *parser, char *buffer, size_t room)
+{
+    size_t count = MIN(room, parser->size - parser->fed);
+    memcpy(buffer, parser->text + parser->fed, count);
+    parser->fed += count;
+    return (int)count;
+}
+%}
+
+SUFFIX      [uUlL]{0,3}
+LETTER      [A-Za-z_]|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8}
+
+%%
+
+[ \t\r\n\f\v]+                      |
+"//"[^\n\0]*                        |
+"/*"([^*\0]|\*+[^*/\0])*\*+"/"      ;
+"/*"                                FAIL("this comment has no end");
+
+"align"                             return ALIGN;
+"enum"                              return ENUM;
+"integer"                           return INTEGER;
+"struct"                            return STRUCT;
+"typealias"                         return TYPEALIAS;
+"typedef"                           return TYPEDEF;
+"variant"                           return VARIANT;
+
+{LETTER}({LETTER}|[0-9])*           {
+    yylval->WORD = ctfconv_arena_copy(yyextra->syntax, yytext, (size_t)yyleng);
+    return WORD;
+}
+
+(0[0-7]*|[1-9][0-9]*|0[xX][0-9A-Fa-f]+){SUFFIX} {
+    errno = 0;
+    yylval->NUMBER = strtoull(yytext, NULL, 0);
+    if (errno)
+        FAIL("this number doesn't fit in 64 bits");
+    return NUMBER;
+}
+
+L?\"([^"\\\0]|\\[^\0])*\"           |
+L?'([^'\\\n\0]|\\[^\0])*'           {
+    yylval->STRING = tsdl_unquote(yyextra, yytext, (size_t)yyleng);
+    return STRING;
+}
+["']                                FAIL("this string has no end");
+
+":="                                return TYPE_ASSIGN;
+"..."                               return ELLIPSIS;
+"->"                                return '.';
+[][(){}.*+<>:;=,-]                  return yytext[0];
+
+[!-~]                               FAIL("unexpected character `%c`", yytext[0]);
+.                                   FAIL("unexpected byte 0x%02X; is this file text?", (uint8_t)yytext[0]);
+
+<<EOF>>                             *yylloc = yyextra->lexed; return TSDL_YYEOF;
+
+%%
+
+bool tsdl_read_statements(tsdl_parser *parser)
+{
+    yyscan_t scanner;
+    if (yylex_init_extra(parser, &scanner) != 0)
+        return tsdl_fail(parser, 0, "out of memory");
+    int status = tsdl_yyparse(scanner, parser);
+    yylex_destroy(scanner);
+    return status == 0;
+}

@@ -1,0 +1,34 @@
+/* Runs a conversion: from inputs, through the merge, to one output. */
+#ifndef CTFCONV_CONVERSION_H
+#define CTFCONV_CONVERSION_H
+
+#include <ctfconv/format.h>
+#include <stdatomic.h>
+
+typedef enum {
+    CTFCONV_COMPLETE, /* everything in the input was converted */
+    CTFCONV_DAMAGED,  /* all that was intact was converted, and messages said what wasn't */
+    CTFCONV_FAILED,
+} ctfconv_outcome;
+
+/* The caller owns all of it. */
+typedef struct {
+    const ctfconv_format *const *formats; /* ends with NULL */
+    const char *const *inputs;            /* ends with NULL */
+    const ctfconv_settings *settings;     /* for ctfconv_options() and the formats' own */
+
+    /* Optional: is given one line at a time, safe to show, from any thread but never from two. */
+    void (*on_message)(const char *line, void *data);
+    void *message_data;
+
+    /* Set this, from a signal handler too, to end the conversion and leave no output behind. */
+    atomic_bool cancelled;
+} ctfconv_conversion;
+
+/* The options that apply whatever the formats are. */
+const ctfconv_option *ctfconv_options(void);
+
+/* Sets `error`, to a line that is safe to show, if and only if the outcome is CTFCONV_FAILED. */
+ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error);
+
+#endif

@@ -1,0 +1,97 @@
+/*
+ * What a format implements, to be an input, an output or both.
+ *
+ *     bytes -frame-> spans -decode-> batches -merge-> chunks -encode-> -commit-> files
+ *          in order        any thread                        any thread  in order
+ */
+#ifndef CTFCONV_FORMAT_H
+#define CTFCONV_FORMAT_H
+
+#include <ctfconv/error.h>
+#include <ctfconv/events.h>
+#include <ctfconv/settings.h>
+
+/* Opens files on demand, within the process's limit on descriptors. */
+typedef struct ctfconv_files ctfconv_files;
+
+/* An input as the user named it. */
+typedef struct {
+    const char *path;
+    bool is_folder;
+    const uint8_t *peek; /* a file's first bytes */
+    size_t peek_size;
+} ctfconv_source;
+
+typedef struct {
+    const ctfconv_settings *settings;
+    const GPtrArray *sources; /* all of this format, so that parts of one trace can be joined */
+    ctfconv_files *files;
+    bool only_metadata; /* give each trace its `metadata`, and open no stream */
+
+    /* The input adds to these, and still owns the traces and streams. */
+    GPtrArray *traces, *streams, *notices;
+} ctfconv_input_setup;
+
+/* A piece of a stream, with the state that it starts in. An input embeds this in its own. */
+typedef struct {
+    int64_t time; /* roughly when it begins, to decode the most urgent first; or CTFCONV_NO_TIME */
+} ctfconv_span;
+
+typedef struct {
+    const ctfconv_option *options;
+
+    /* How sure it is that the source is of this format: 0 (it isn't) to 100. */
+    int (*score)(const ctfconv_source *source);
+
+    /* Returns the input's state, or NULL if nothing could be opened. */
+    void *(*open)(const ctfconv_input_setup *setup, GError **error);
+    void (*close)(void *input);
+
+    /*
+     * Cuts a stream's next span, cheaply, or returns NULL at its end. It may pass over what lies
+     * outside `wanted`. Calls for one stream never overlap. Trouble becomes notices of the span.
+     */
+    ctfconv_span *(*frame)(ctfconv_stream *stream, ctfconv_period wanted);
+    /*
+     * Fills an empty batch with the span's next notices and events, and says whether there are
+     * more. Calls for one span never overlap, but those for different spans do.
+     */
+    bool (*decode)(ctfconv_span *span, ctfconv_batch *batch);
+    void (*free_span)(ctfconv_span *span);
+
+    /* Optional: when a stream was being recorded. Called before any framing. False if unknown. */
+    bool (*measure)(ctfconv_stream *stream, ctfconv_period *period);
+} ctfconv_input;
+
+typedef struct {
+    const ctfconv_settings *settings;
+    const GPtrArray *traces;
+    bool is_terminal; /* where the encoded bytes go */
+} ctfconv_output_setup;
+
+/* Every function is optional. What `encode` and `finish` leave goes to the user's file. */
+typedef struct {
+    const ctfconv_option *options;
+    bool only_metadata; /* it describes traces, and takes no events */
+
+    /* Returns the output's state, or NULL on error. The setup outlives it. */
+    void *(*open)(const ctfconv_output_setup *setup, GError **error);
+    void (*close)(void *output);
+
+    /* Fills `chunk->encoded`. Many threads call this at once. */
+    void (*encode)(void *output, ctfconv_chunk *chunk);
+    /* Appends what follows the last chunk. */
+    bool (*finish)(void *output, ctfconv_buffer *last, GError **error);
+} ctfconv_output;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const ctfconv_input *input;   /* or NULL */
+    const ctfconv_output *output; /* or NULL */
+} ctfconv_format;
+
+/* The formats that come with ctfconv, then NULL. */
+const ctfconv_format *const *ctfconv_builtin_formats(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* Writes the output: to standard output, or to a file that appears whole or not at all. */
+#ifndef IO_SINK_H
+#define IO_SINK_H
+
+#include <ctfconv/format.h>
+
+typedef struct io_sink io_sink;
+
+/* `path` is NULL or "-" for standard output. It must not be one of `inputs`. */
+io_sink *io_sink_open(const char *path, const ctfconv_files *inputs, GError **error);
+/* Unless it was finished, leaves the path as it was. */
+void io_sink_free(io_sink *sink);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(io_sink, io_sink_free)
+
+bool io_sink_is_terminal(const io_sink *sink);
+bool io_sink_write(io_sink *sink, const void *data, size_t size, GError **error);
+bool io_sink_finish(io_sink *sink, GError **error);
+
+#endif

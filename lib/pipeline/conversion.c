@@ -1,0 +1,161 @@
+/* A conversion from start to end: formats, inputs, output, pipeline. */
+#include "lib/pipeline/timeline.h"
+#include "lib/pipeline/workers.h"
+#include "lib/print/escape.h"
+
+#include <inttypes.h>
+#include <sched.h>
+
+enum { MOST_THREADS = 1024 };
+
+const ctfconv_option *ctfconv_options(void)
+{
+    static const ctfconv_option options[] = {
+        {"input-format", 'i', "FORMAT", "the inputs' format (default: detect each one's)"},
+        {"output-format", 'o', "FORMAT", "the output's format (default: text)"},
+        {"output", 'w', "PATH", "write there, not to standard output"},
+        {"jobs", 'j', "N", "threads to use (default: one for each processor)"},
+        {"begin", 'b', "TIME", "leave out the events before TIME"},
+        {"end", 'e', "TIME", "leave out the events after TIME"},
+        {"timerange", 't', "BEGIN,END", "both of those"},
+        {"stream-intersection", 0, NULL, "keep the time when all of a trace's streams were active"},
+        {"clock-offset", 0, "SEC", "add seconds to every clock"},
+        {"clock-offset-ns", 0, "NS", "add nanoseconds to every clock"},
+        {"clock-force-correlate", 0, NULL, "take every clock to count from the Unix epoch"},
+        {"clock-gmt", 0, NULL, "read and print times in UTC, not local time"},
+        {"quiet", 'q', NULL, "report only damage and errors"},
+        {"verbose", 'v', NULL, "say what was read, and list every warning"},
+        {0},
+    };
+    return options;
+}
+
+typedef struct {
+    ctfconv_conversion *conversion;
+    const ctfconv_format *input_format, *output_format; /* the first is NULL to detect it */
+    int64_t threads;
+    selection *selection;
+    inputs *inputs;
+    report report;
+} plan;
+
+/* Leaves `*found` as it is if `name` is NULL. */
+static bool find_format(const ctfconv_format *const *formats, const char *name, bool is_input,
+                        const ctfconv_format **found, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (; name && *formats; formats++) {
+        if (is_input ? !(*formats)->input : !(*formats)->output)
+            continue;
+        if (g_str_equal((*formats)->name, name)) {
+            *found = *formats;
+            return true;
+        }
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*formats)->name);
+    }
+    return !name ||
+           ctfconv_fail(error, CTFCONV_ERROR_OPTION, "--%s-format: \"%s\" is not one of: %s",
+                        is_input ? "input" : "output", name, known->str);
+}
+
+static int available_processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : (int)g_get_num_processors();
+}
+
+static bool read_options(plan *self, GError **error)
+{
+    const ctfconv_settings *settings = self->conversion->settings;
+    const ctfconv_format *const *formats = self->conversion->formats;
+    self->threads = available_processors();
+    return find_format(formats, ctfconv_settings_get(settings, "input-format"), true,
+                       &self->input_format, error) &&
+           find_format(formats, ctfconv_settings_get(settings, "output-format") ?: "text", false,
+                       &self->output_format, error) &&
+           ctfconv_settings_get_integer(settings, "jobs", 1, MOST_THREADS, &self->threads, error) &&
+           (self->selection = selection_new(settings, error));
+}
+
+static bool open_inputs(plan *self, GError **error)
+{
+    bool is_open = inputs_open(self->inputs, self->conversion, self->input_format,
+                               self->output_format->output->only_metadata, error);
+    report_notices(&self->report, self->inputs->notices);
+    return is_open && timeline_adjust(self->inputs, self->conversion->settings, error) &&
+           timeline_check(self->inputs, error) &&
+           selection_bind(self->selection, self->inputs, error);
+}
+
+static bool pump_events(plan *self, pipeline line, GError **error)
+{
+    monitor shared = MONITOR_INITIALIZER;
+    g_autoptr(feeder) source = feeder_new(self->inputs->streams, self->selection, &shared);
+    g_autoptr(merge) merged = merge_new(source, self->inputs->streams->len);
+    line.monitor = &shared;
+    line.feeder = source;
+    line.merge = merged;
+    int64_t start =
+        selection_needs_start(self->selection) ? feeder_find_start(source) : CTFCONV_NO_TIME;
+    if (!selection_settle(self->selection, start, error) ||
+        !workers_run(&line, (unsigned)self->threads, error))
+        return false;
+
+    ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL,
+                   "converted %" PRIu64 " events from %u streams to %s", line.event_count,
+                   self->inputs->streams->len, self->output_format->name);
+    report_notices(&self->report, self->inputs->notices);
+    return true;
+}
+
+static bool finish_output(const pipeline *line, GError **error)
+{
+    ctfconv_buffer last = {0};
+    bool is_finished =
+        (!line->output->finish || line->output->finish(line->output_state, &last, error)) &&
+        io_sink_write(line->sink, last.data, last.length, error) &&
+        io_sink_finish(line->sink, error);
+    g_free(last.data);
+    return is_finished;
+}
+
+static bool write_output(plan *self, GError **error)
+{
+    const ctfconv_settings *settings = self->conversion->settings;
+    const ctfconv_output *output = self->output_format->output;
+    g_autoptr(io_sink) sink =
+        io_sink_open(ctfconv_settings_get(settings, "output"), self->inputs->files, error);
+    if (!sink)
+        return false;
+
+    ctfconv_output_setup setup = {settings, self->inputs->traces, io_sink_is_terminal(sink)};
+    pipeline line = {.output = output,
+                     .sink = sink,
+                     .report = &self->report,
+                     .cancelled = &self->conversion->cancelled};
+    if (output->open && !(line.output_state = output->open(&setup, error)))
+        return false;
+    bool is_written = pump_events(self, line, error) && finish_output(&line, error);
+    if (output->close)
+        output->close(line.output_state);
+    return is_written;
+}
+
+ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
+{
+    g_autoptr(inputs) opened = inputs_new();
+    g_autoptr(GError) failure = NULL;
+    plan self = {.conversion = conversion, .inputs = opened, .report = report_new(conversion)};
+    bool is_done = read_options(&self, &failure) && open_inputs(&self, &failure) &&
+                   write_output(&self, &failure);
+    g_clear_pointer(&self.selection, selection_free);
+
+    if (!is_done) {
+        g_autofree char *line = escape_string(failure->message, ESCAPE_LINE);
+        g_set_error_literal(error, failure->domain, failure->code, line);
+        return CTFCONV_FAILED;
+    }
+    report_finish(&self.report);
+    return self.report.notices[CTFCONV_NOTICE_DAMAGE] ? CTFCONV_DAMAGED : CTFCONV_COMPLETE;
+}

@@ -1,0 +1,228 @@
+/*
+ * Each stream has a queue of tasks, one for each span. The last may not be framed yet. A task is
+ * running, or finished, or in the set of those that any thread may run.
+ */
+#include "lib/pipeline/feeder.h"
+
+#include "lib/model/batch.h"
+
+enum {
+    AHEAD_BUDGET = 12 << 20, /* for batches that wait for the merge */
+    MERGE_BUDGET = 12 << 20, /* for the one batch of each stream that the merge is in */
+    HEAVIEST_BATCH = 128 << 10,
+    LIGHTEST_BATCH = 8 << 10,
+};
+
+typedef struct {
+    const input_stream *source;
+    size_t rank;
+    GQueue tasks;
+    uint64_t tasks_made;
+    ctfconv_batch *unselected; /* the one that feeder_find_start() took */
+} feed;
+
+typedef struct {
+    feed *feed;
+    uint64_t number;
+    int64_t time;            /* how far it has come */
+    ctfconv_span *span;      /* NULL before framing, and once finished */
+    GSequenceIter *runnable; /* its place in the set, or NULL */
+    bool is_finished;
+    GQueue batches;
+} task;
+
+struct feeder {
+    monitor *monitor;
+    const selection *selection; /* NULL while the start is being found */
+    feed *feeds;
+    size_t feed_count;
+    GSequence *runnable; /* the most urgent first */
+    size_t batch_weight, waiting_weight;
+    GPtrArray *spare_batches;
+};
+
+static int compare_urgency(const void *left, const void *right, void *unused G_GNUC_UNUSED)
+{
+    const task *a = left, *b = right;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    if (a->feed != b->feed)
+        return a->feed->rank < b->feed->rank ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static void offer(feeder *self, task *job)
+{
+    job->runnable = g_sequence_insert_sorted(self->runnable, job, compare_urgency, NULL);
+}
+
+static void add_task(feeder *self, feed *to, int64_t time)
+{
+    task *job = g_new(task, 1);
+    *job = (task){.feed = to, .number = to->tasks_made++, .time = time};
+    g_queue_push_tail(&to->tasks, job);
+    offer(self, job);
+}
+
+static void free_task(void *data)
+{
+    task *job = data;
+    if (job->span)
+        job->feed->source->input->free_span(job->span);
+    g_queue_clear_full(&job->batches, (GDestroyNotify)batch_free);
+    g_free(job);
+}
+
+feeder *feeder_new(const GPtrArray *streams, const selection *wanted, monitor *shared)
+{
+    feeder *self = g_new(feeder, 1);
+    *self = (feeder){
+        .monitor = shared,
+        .selection = wanted,
+        .feeds = g_new0(feed, streams->len),
+        .feed_count = streams->len,
+        .runnable = g_sequence_new(NULL),
+        .batch_weight = CLAMP(MERGE_BUDGET / MAX(streams->len, 1), LIGHTEST_BATCH, HEAVIEST_BATCH),
+        .spare_batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free),
+    };
+    for (size_t i = 0; i < self->feed_count; i++) {
+        self->feeds[i] = (feed){.source = streams->pdata[i], .rank = i};
+        add_task(self, &self->feeds[i], CTFCONV_NO_TIME);
+    }
+    return self;
+}
+
+void feeder_free(feeder *self)
+{
+    for (size_t i = 0; i < self->feed_count; i++) {
+        g_queue_clear_full(&self->feeds[i].tasks, free_task);
+        g_clear_pointer(&self->feeds[i].unselected, batch_free);
+    }
+    g_ptr_array_unref(self->spare_batches);
+    g_sequence_free(self->runnable);
+    g_free(self->feeds);
+    g_free(self);
+}
+
+void feeder_recycle(feeder *self, ctfconv_batch *batch)
+{
+    batch_reset(batch);
+    g_ptr_array_add(self->spare_batches, batch);
+}
+
+static void frame(feeder *self, task *job)
+{
+    const input_stream *source = job->feed->source;
+    monitor_leave(self->monitor);
+    ctfconv_period wanted =
+        self->selection ? selection_period(self->selection, source->stream) : CTFCONV_ALL_TIME;
+    ctfconv_span *span = source->input->frame(source->stream, wanted);
+    monitor_enter(self->monitor);
+
+    job->span = span;
+    job->is_finished = !span;
+    if (!span)
+        return;
+    job->time = MAX(job->time, span->time);
+    if (!source->stream->is_sequential)
+        add_task(self, job->feed, job->time);
+}
+
+static void decode(feeder *self, task *job)
+{
+    const input_stream *source = job->feed->source;
+    GPtrArray *spare = self->spare_batches;
+    ctfconv_batch *batch =
+        spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : batch_new(self->batch_weight);
+    monitor_leave(self->monitor);
+    bool has_more = source->input->decode(job->span, batch);
+    int64_t reached =
+        batch->event_count ? batch->events[batch->event_count - 1].at.time : job->time;
+    if (!has_more)
+        source->input->free_span(g_steal_pointer(&job->span));
+    if (self->selection)
+        selection_apply(self->selection, source->stream, batch);
+    monitor_enter(self->monitor);
+
+    g_queue_push_tail(&job->batches, batch);
+    self->waiting_weight += batch_weight(batch);
+    job->time = reached;
+    job->is_finished = !has_more;
+    if (!has_more && source->stream->is_sequential)
+        add_task(self, job->feed, reached);
+}
+
+static void run(feeder *self, task *job)
+{
+    g_sequence_remove(g_steal_pointer(&job->runnable));
+    (job->span ? decode : frame)(self, job);
+    if (!job->is_finished)
+        offer(self, job);
+    monitor_announce(self->monitor);
+}
+
+bool feeder_work_ahead(feeder *self)
+{
+    if (self->waiting_weight >= AHEAD_BUDGET || g_sequence_is_empty(self->runnable))
+        return false;
+    run(self, g_sequence_get(g_sequence_get_begin_iter(self->runnable)));
+    return true;
+}
+
+static ctfconv_batch *take_batch(feeder *self, feed *from)
+{
+    ctfconv_batch *batch = NULL;
+    monitor_enter(self->monitor);
+    for (task *job; !batch && (job = g_queue_peek_head(&from->tasks));) {
+        if ((batch = g_queue_pop_head(&job->batches)))
+            self->waiting_weight -= batch_weight(batch);
+        else if (job->is_finished)
+            free_task(g_queue_pop_head(&from->tasks));
+        else if (job->runnable)
+            run(self, job);
+        else if (!feeder_work_ahead(self))
+            monitor_wait(self->monitor);
+    }
+    monitor_leave(self->monitor);
+    return batch;
+}
+
+ctfconv_batch *feeder_next(feeder *self, size_t stream)
+{
+    feed *from = &self->feeds[stream];
+    ctfconv_batch *batch = g_steal_pointer(&from->unselected);
+    if (!batch)
+        return take_batch(self, from);
+    selection_apply(self->selection, from->source->stream, batch);
+    return batch;
+}
+
+/* Puts a stream's batches aside, as far as its first event, which it returns. */
+static const ctfconv_event *find_first_event(feeder *self, feed *from)
+{
+    ctfconv_batch *first = take_batch(self, from);
+    if (!first)
+        return NULL;
+    /* The batches before it only have notices, and one batch can hold them all. */
+    for (ctfconv_batch *next; !first->event_count && (next = take_batch(self, from));
+         first = next) {
+        ctfconv_notices_move(first->notices, next->notices);
+        ctfconv_notices_move(next->notices, first->notices);
+        feeder_recycle(self, first);
+    }
+    from->unselected = first;
+    return first->event_count ? first->events : NULL;
+}
+
+int64_t feeder_find_start(feeder *self)
+{
+    const selection *wanted = g_steal_pointer(&self->selection);
+    int64_t start = INT64_MAX;
+    for (size_t i = 0; i < self->feed_count; i++) {
+        const ctfconv_event *event = find_first_event(self, &self->feeds[i]);
+        if (event)
+            start = MIN(start, event->at.time);
+    }
+    self->selection = wanted;
+    return start == INT64_MAX ? CTFCONV_NO_TIME : start;
+}

@@ -1,0 +1,36 @@
+/*
+ * Gives the merge each stream's batches, in order. A batch that isn't ready is decoded on the spot,
+ * so that it is in the cache of the thread that prints it. Threads with nothing else to do decode
+ * ahead, within a budget of memory.
+ */
+#ifndef PIPELINE_FEEDER_H
+#define PIPELINE_FEEDER_H
+
+#include "lib/pipeline/monitor.h"
+#include "lib/pipeline/selection.h"
+
+typedef struct feeder feeder;
+
+feeder *feeder_new(const GPtrArray *streams, const selection *wanted, monitor *shared);
+void feeder_free(feeder *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(feeder, feeder_free)
+
+/*
+ * The time of the first event, or CTFCONV_NO_TIME. This doesn't consult the selection,
+ * and comes before the calls below.
+ */
+int64_t feeder_find_start(feeder *self);
+
+/*
+ * The next batch of a stream, which may have no events, or NULL at its end. One thread at a time
+ * calls this, from outside the monitor.
+ */
+ctfconv_batch *feeder_next(feeder *self, size_t stream);
+
+/* These are called from inside the monitor. */
+void feeder_recycle(feeder *self, ctfconv_batch *batch);
+/* Does the most urgent piece of work ahead, leaving the monitor meanwhile. False if there is none.
+ */
+bool feeder_work_ahead(feeder *self);
+
+#endif

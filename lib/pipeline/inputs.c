@@ -1,0 +1,132 @@
+/* Detects formats, opens inputs, and puts their streams in order. */
+#include "lib/pipeline/inputs.h"
+
+#include "lib/io/file.h"
+
+#include <string.h>
+
+enum { PEEK_SIZE = 4096 };
+
+inputs *inputs_new(void)
+{
+    ctfconv_arena *arena = ctfconv_arena_new();
+    inputs *self = ctfconv_arena_new0(arena, inputs, 1);
+    self->arena = arena;
+    self->files = ctfconv_arena_adopt(arena, io_files_new(), (GDestroyNotify)io_files_free);
+    self->traces = ctfconv_arena_list(arena);
+    self->streams = ctfconv_arena_list(arena);
+    self->notices =
+        ctfconv_arena_adopt(arena, ctfconv_notices_new(), (GDestroyNotify)g_ptr_array_unref);
+    return self;
+}
+
+void inputs_free(inputs *self)
+{
+    ctfconv_arena_free(self->arena);
+}
+
+static bool look_at(inputs *self, ctfconv_source *source, GError **error)
+{
+    source->is_folder = g_file_test(source->path, G_FILE_TEST_IS_DIR);
+    if (source->is_folder)
+        return true;
+    io_file *file = io_files_add(self->files, source->path, error);
+    if (!file)
+        return false;
+    source->peek_size = MIN(file->size, PEEK_SIZE);
+    void *peek = ctfconv_arena_allocate(self->arena, PEEK_SIZE);
+    source->peek = peek;
+    return io_file_read(file, 0, peek, source->peek_size, error);
+}
+
+static const ctfconv_format *detect(const ctfconv_format *const *formats,
+                                    const ctfconv_source *source, GError **error)
+{
+    const ctfconv_format *best = NULL;
+    for (int best_score = 0; *formats; formats++) {
+        int score = (*formats)->input ? (*formats)->input->score(source) : 0;
+        if (score > best_score) {
+            best = *formats;
+            best_score = score;
+        }
+    }
+    if (!best)
+        g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT,
+                    "%s: not a trace in a known format; name its format with -i", source->path);
+    return best;
+}
+
+static bool open_format(inputs *self, const ctfconv_input *input, ctfconv_input_setup setup,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) streams = g_ptr_array_new();
+    setup.streams = streams;
+    void *state = input->open(&setup, error);
+    if (!state)
+        return false;
+    ctfconv_arena_adopt(self->arena, state, input->close);
+    for (guint i = 0; i < streams->len; i++) {
+        input_stream *entry = ctfconv_arena_new0(self->arena, input_stream, 1);
+        *entry = (input_stream){streams->pdata[i], input};
+        g_ptr_array_add(self->streams, entry);
+    }
+    return true;
+}
+
+/* What is present comes before what is absent. */
+static int compare_optional(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) : !a - !b;
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* This is babeltrace2's order, in which that of the arguments plays no part. */
+static int compare_streams(const void *left, const void *right)
+{
+    const ctfconv_stream *a = (*(input_stream *const *)left)->stream;
+    const ctfconv_stream *b = (*(input_stream *const *)right)->stream;
+    const ctfconv_trace *a_trace = a->class->trace, *b_trace = b->class->trace;
+    return compare_optional(a_trace->name_space, b_trace->name_space)
+               ?: strcmp(a_trace->name, b_trace->name)
+               ?: compare_optional(a_trace->uid, b_trace->uid)
+               ?: compare_numbers(a->class->id, b->class->id)
+               ?: compare_numbers(a->id, b->id)
+               ?: strcmp(a->path, b->path);
+}
+
+bool inputs_open(inputs *self, const ctfconv_conversion *conversion, const ctfconv_format *forced,
+                 bool only_metadata, GError **error)
+{
+    g_autoptr(GHashTable) sources_of = g_hash_table_new(NULL, NULL);
+    for (const char *const *path = conversion->inputs; *path; path++) {
+        ctfconv_source *source = ctfconv_arena_new0(self->arena, ctfconv_source, 1);
+        source->path = *path;
+        if (!look_at(self, source, error))
+            return false;
+        const ctfconv_format *format = forced ? forced : detect(conversion->formats, source, error);
+        if (!format)
+            return false;
+        if (!g_hash_table_contains(sources_of, format))
+            g_hash_table_insert(sources_of, (void *)format, ctfconv_arena_list(self->arena));
+        g_ptr_array_add(g_hash_table_lookup(sources_of, format), source);
+    }
+
+    for (const ctfconv_format *const *format = conversion->formats; *format; format++) {
+        ctfconv_input_setup setup = {
+            .settings = conversion->settings,
+            .sources = g_hash_table_lookup(sources_of, *format),
+            .files = self->files,
+            .only_metadata = only_metadata,
+            .traces = self->traces,
+            .notices = self->notices,
+        };
+        if (setup.sources && !open_format(self, (*format)->input, setup, error))
+            return false;
+    }
+    g_ptr_array_sort(self->streams, compare_streams);
+    return true;
+}

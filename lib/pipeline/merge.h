@@ -1,0 +1,21 @@
+/* Merges the streams by time, a chunk at a time. One stream's events keep their order. */
+#ifndef PIPELINE_MERGE_H
+#define PIPELINE_MERGE_H
+
+#include "lib/pipeline/feeder.h"
+
+enum { MERGE_CHUNK_EVENTS = 1024 };
+
+typedef struct merge merge;
+
+merge *merge_new(feeder *from, size_t stream_count);
+void merge_free(merge *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(merge, merge_free)
+
+/*
+ * Fills an empty chunk that has room for MERGE_CHUNK_EVENTS, and says whether more follow. Adds to
+ * `spent` the batches that no later chunk needs. One thread at a time calls this.
+ */
+bool merge_fill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent);
+
+#endif

@@ -1,0 +1,144 @@
+/* --begin, --end, --timerange and --stream-intersection. */
+#include "lib/pipeline/selection.h"
+
+#include "lib/pipeline/bound.h"
+
+#include <string.h>
+
+struct selection {
+    bound begin, end;
+    bool wants_intersection;
+    GHashTable *intersections; /* trace -> ctfconv_period */
+};
+
+static bool parse_range(selection *self, const char *range, bool is_utc, GError **error)
+{
+    size_t length = strlen(range);
+    bool has_brackets = range[0] == '[' && range[length - 1] == ']';
+    g_autofree char *inside = has_brackets ? g_strndup(range + 1, length - 2) : g_strdup(range);
+    g_auto(GStrv) ends = g_strsplit(inside, ",", -1);
+    if (g_strv_length(ends) != 2)
+        return ctfconv_fail(error, CTFCONV_ERROR_OPTION,
+                            "--timerange: \"%s\" is not BEGIN,END or [BEGIN,END]", range);
+    return bound_parse(&self->begin, "timerange", ends[0], is_utc, error) &&
+           bound_parse(&self->end, "timerange", ends[1], is_utc, error);
+}
+
+static bool parse_bounds(selection *self, const ctfconv_settings *settings, GError **error)
+{
+    const char *begin = ctfconv_settings_get(settings, "begin"),
+               *end = ctfconv_settings_get(settings, "end");
+    const char *range = ctfconv_settings_get(settings, "timerange");
+    bool is_utc = ctfconv_settings_has(settings, "clock-gmt");
+    if (range && (begin || end))
+        return ctfconv_fail(error, CTFCONV_ERROR_OPTION,
+                            "--timerange can't be combined with --begin or --end");
+    if (range)
+        return parse_range(self, range, is_utc, error);
+    return (!begin || bound_parse(&self->begin, "begin", begin, is_utc, error)) &&
+           (!end || bound_parse(&self->end, "end", end, is_utc, error));
+}
+
+selection *selection_new(const ctfconv_settings *settings, GError **error)
+{
+    g_autoptr(selection) self = g_new0(selection, 1);
+    self->begin.nanoseconds = INT64_MIN;
+    self->end.nanoseconds = INT64_MAX;
+    self->wants_intersection = ctfconv_settings_has(settings, "stream-intersection");
+    self->intersections = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return parse_bounds(self, settings, error) ? g_steal_pointer(&self) : NULL;
+}
+
+void selection_free(selection *self)
+{
+    g_hash_table_unref(self->intersections);
+    g_free(self);
+}
+
+static ctfconv_period intersect(ctfconv_period a, ctfconv_period b)
+{
+    return (ctfconv_period){MAX(a.begin, b.begin), MIN(a.end, b.end)};
+}
+
+static bool find_intersections(selection *self, const inputs *opened, GError **error)
+{
+    for (guint i = 0; i < opened->streams->len; i++) {
+        const input_stream *entry = opened->streams->pdata[i];
+        const ctfconv_trace *trace = entry->stream->class->trace;
+        ctfconv_period period;
+        if (!entry->input->measure || !entry->input->measure(entry->stream, &period))
+            return ctfconv_fail(
+                error, CTFCONV_ERROR_INPUT,
+                "%s: --stream-intersection needs packets that have begin and end times",
+                entry->stream->path);
+        const ctfconv_period *others = g_hash_table_lookup(self->intersections, trace);
+        period = others ? intersect(period, *others) : period;
+        g_hash_table_insert(self->intersections, (void *)trace, g_memdup2(&period, sizeof period));
+    }
+    for (guint i = 0; i < opened->traces->len; i++) {
+        const ctfconv_trace *trace = opened->traces->pdata[i];
+        const ctfconv_period *shared = g_hash_table_lookup(self->intersections, trace);
+        if (!shared || shared->begin > shared->end)
+            return ctfconv_fail(
+                error, CTFCONV_ERROR_INPUT, "%s: --stream-intersection: %s", trace->path,
+                shared ? "its streams were never all active at once" : "it has no streams");
+    }
+    return true;
+}
+
+bool selection_bind(selection *self, const inputs *opened, GError **error)
+{
+    bool has_bound = self->begin.kind != BOUND_NONE || self->end.kind != BOUND_NONE;
+    for (guint i = 0; has_bound && i < opened->streams->len; i++) {
+        const ctfconv_stream *stream = ((input_stream *)opened->streams->pdata[i])->stream;
+        if (!stream->class->clock)
+            return ctfconv_fail(error, CTFCONV_ERROR_INPUT,
+                                "%s: it has no clock, so no time range can be selected",
+                                stream->path);
+    }
+    return !self->wants_intersection || find_intersections(self, opened, error);
+}
+
+bool selection_needs_start(const selection *self)
+{
+    return self->begin.kind > BOUND_ABSOLUTE || self->end.kind > BOUND_ABSOLUTE;
+}
+
+bool selection_settle(selection *self, int64_t start, GError **error)
+{
+    if (start == CTFCONV_NO_TIME && selection_needs_start(self))
+        return true;
+    bound_anchor(&self->begin, start);
+    bound_anchor(&self->end, start);
+    return self->begin.nanoseconds <= self->end.nanoseconds ||
+           ctfconv_fail(error, CTFCONV_ERROR_OPTION, "the time range begins after it ends");
+}
+
+ctfconv_period selection_period(const selection *self, const ctfconv_stream *stream)
+{
+    ctfconv_period range = {self->begin.nanoseconds, self->end.nanoseconds};
+    const ctfconv_period *shared = g_hash_table_lookup(self->intersections, stream->class->trace);
+    return shared ? intersect(range, *shared) : range;
+}
+
+void selection_apply(const selection *self, const ctfconv_stream *stream, ctfconv_batch *batch)
+{
+    ctfconv_period wanted = selection_period(self, stream);
+    if (wanted.begin == INT64_MIN && wanted.end == INT64_MAX)
+        return;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < batch->event_count; i++) {
+        int64_t time = batch->events[i].at.time;
+        if (time >= wanted.begin && time <= wanted.end)
+            batch->events[kept++] = batch->events[i];
+    }
+    batch->event_count = kept;
+
+    for (guint i = batch->notices->len; i-- > 0;) {
+        const ctfconv_notice *notice = batch->notices->pdata[i];
+        if (notice->end.time != CTFCONV_NO_TIME &&
+            (notice->end.time < wanted.begin || notice->begin.time > wanted.end))
+            g_ptr_array_remove_index(batch->notices, i);
+    }
+}

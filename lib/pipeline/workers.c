@@ -1,0 +1,143 @@
+/*
+ * No thread has a role. Each does the first of these that it can: commit the oldest chunk; merge a
+ * chunk and then encode it, while its events are still in the cache; decode ahead.
+ */
+#include "lib/pipeline/workers.h"
+
+#include "lib/model/batch.h"
+
+enum {
+    MOST_CHUNKS = 24,         /* on their way at once; more threads than this would only wait */
+    HEAVIEST_SPARE = 2 << 20, /* a buffer that grew past this isn't kept */
+};
+
+typedef struct {
+    ctfconv_chunk chunk;
+    GPtrArray *spent; /* batches to recycle once it is committed */
+    bool is_encoded;
+    const ctfconv_event *events[MERGE_CHUNK_EVENTS];
+} parcel;
+
+/* All but `line`'s constants are under its monitor. */
+typedef struct {
+    pipeline *line;
+    GQueue travelling, spare; /* of parcel; the first in output order */
+    unsigned most_travelling;
+    bool is_merging, is_committing, has_merged_all;
+    GError *error;
+} crew;
+
+static parcel *parcel_new(void)
+{
+    parcel *self = g_new0(parcel, 1);
+    self->chunk.events = self->events;
+    self->chunk.notices = ctfconv_notices_new();
+    self->spent = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
+    return self;
+}
+
+static void parcel_free(void *data)
+{
+    parcel *self = data;
+    g_ptr_array_unref(self->chunk.notices);
+    g_ptr_array_unref(self->spent);
+    g_free(self->chunk.encoded.data);
+    g_free(self);
+}
+
+static void recycle(crew *self, parcel *used)
+{
+    while (used->spent->len)
+        feeder_recycle(self->line->feeder,
+                       g_ptr_array_steal_index(used->spent, used->spent->len - 1));
+    used->chunk.event_count = used->chunk.encoded.length = 0;
+    used->is_encoded = false;
+    if (used->chunk.encoded.capacity > HEAVIEST_SPARE)
+        parcel_free(used);
+    else
+        g_queue_push_head(&self->spare, used);
+}
+
+static void merge_and_encode(crew *self)
+{
+    pipeline *line = self->line;
+    parcel *next = g_queue_pop_head(&self->spare) ?: parcel_new();
+    g_queue_push_tail(&self->travelling, next);
+
+    self->is_merging = true;
+    monitor_leave(line->monitor);
+    bool has_more = merge_fill(line->merge, &next->chunk, next->spent);
+    monitor_enter(line->monitor);
+    self->is_merging = false;
+    self->has_merged_all = !has_more;
+
+    if (line->output->encode) {
+        monitor_announce(line->monitor);
+        monitor_leave(line->monitor);
+        line->output->encode(line->output_state, &next->chunk);
+        monitor_enter(line->monitor);
+    }
+    next->is_encoded = true;
+}
+
+static bool deliver(pipeline *line, ctfconv_chunk *chunk, GError **error)
+{
+    if (*line->cancelled)
+        return ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
+    if (!io_sink_write(line->sink, chunk->encoded.data, chunk->encoded.length, error))
+        return false;
+    report_notices(line->report, chunk->notices);
+    line->event_count += chunk->event_count;
+    return true;
+}
+
+static void commit(crew *self, parcel *oldest)
+{
+    GError *error = NULL;
+    self->is_committing = true;
+    monitor_leave(self->line->monitor);
+    deliver(self->line, &oldest->chunk, &error);
+    monitor_enter(self->line->monitor);
+    self->is_committing = false;
+    self->error = error;
+    recycle(self, g_queue_pop_head(&self->travelling));
+    monitor_announce(self->line->monitor);
+}
+
+static void *work(void *data)
+{
+    crew *self = data;
+    monitor_enter(self->line->monitor);
+    while (!self->error && !(self->has_merged_all && self->travelling.length == 0)) {
+        parcel *oldest = g_queue_peek_head(&self->travelling);
+        if (oldest && oldest->is_encoded && !self->is_committing)
+            commit(self, oldest);
+        else if (!self->is_merging && !self->has_merged_all &&
+                 self->travelling.length < self->most_travelling)
+            merge_and_encode(self);
+        else if (!feeder_work_ahead(self->line->feeder))
+            monitor_wait(self->line->monitor);
+    }
+    monitor_leave(self->line->monitor);
+    return NULL;
+}
+
+bool workers_run(pipeline *line, unsigned threads, GError **error)
+{
+    crew self = {.line = line, .most_travelling = MIN(2 * threads + 2, MOST_CHUNKS)};
+    pthread_t helpers[MOST_CHUNKS];
+    unsigned started = 0;
+    /* If the system grants fewer threads, those do all the work. */
+    while (started + 1 < MIN(threads, MOST_CHUNKS) &&
+           pthread_create(&helpers[started], NULL, work, &self) == 0)
+        started++;
+    work(&self);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+
+    g_queue_clear_full(&self.travelling, parcel_free);
+    g_queue_clear_full(&self.spare, parcel_free);
+    if (self.error)
+        g_propagate_error(error, self.error);
+    return !self.error;
+}

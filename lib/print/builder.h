@@ -1,0 +1,54 @@
+/* Makes a print program. A format calls these in the order of its text, which is the tape's. */
+#ifndef PRINT_BUILDER_H
+#define PRINT_BUILDER_H
+
+#include "lib/print/escape.h"
+#include "lib/print/program.h"
+
+typedef struct print_builder print_builder;
+
+/* The program, and all that it points to, will live in `arena`. */
+print_builder *print_builder_new(ctfconv_arena *arena);
+/* Frees the builder. */
+const print_program *print_builder_finish(print_builder *builder);
+
+void print_literal(print_builder *builder, const char *text);
+/* For names from a trace. */
+void print_escaped(print_builder *builder, const char *text, escape_style style);
+
+/* For the actions that have no function below. */
+void print_add(print_builder *builder, print_action action, unsigned style);
+
+void print_time(print_builder *builder, times_style style);
+
+/* The low `width` bits of an integer, in base 8 or 16, without a prefix. */
+void print_bits(print_builder *builder, print_action action, unsigned width, char ten);
+void print_float(print_builder *builder, const ctfconv_type *type, bool is_exact);
+
+/* Passes over a value without printing it. */
+void print_skip(print_builder *builder, const ctfconv_type *type);
+
+/* How an enumeration's labels look. */
+typedef struct {
+    escape_style escape;
+    const char *none;                     /* where no label matches */
+    const char *before, *after;           /* around one label */
+    const char *open, *separator, *close; /* around and between several */
+} print_label_style;
+
+void print_enumeration_labels(print_builder *builder, const ctfconv_type *type,
+                              const print_label_style *style);
+
+/* A step that a later one jumps back to, or completes. */
+typedef guint print_mark;
+
+/* What comes between these two runs for each element. */
+print_mark print_array_begin(print_builder *builder);
+void print_array_end(print_builder *builder, print_mark array, char separator);
+
+/* Each option comes between a call of print_option_begin() and the next call. */
+print_mark print_choice_begin(print_builder *builder, size_t option_count);
+void print_option_begin(print_builder *builder, print_mark choice, size_t option);
+void print_choice_end(print_builder *builder, print_mark choice, size_t option_count);
+
+#endif

@@ -1,0 +1,120 @@
+/*
+ * Prints integers, eight digits at a time and almost without branches. Each function returns the
+ * end of its text, and may overwrite up to DIGITS_ROOM bytes from `out`.
+ */
+#ifndef PRINT_DIGITS_H
+#define PRINT_DIGITS_H
+
+#include "lib/io/bytes.h"
+
+enum { DIGITS_ROOM = 72 };
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+#define EIGHT_DIGITS UINT64_C(100000000)
+
+/*
+ * The digits of a number below 10^8, the first in the lowest byte. It is halved three times, every
+ * part at once; the multiplications and shifts divide each part by 100 and by 10.
+ */
+HOT uint64_t digits_split(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007F0000007F);
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000F000F000F000F);
+    return tens | (twos - tens * 10) << 8;
+}
+
+/* "%08u" of a number below 10^8. */
+HOT char *digits_eight(char *out, uint32_t value)
+{
+    store_64(out, digits_split(value) | EACH_BYTE('0'), false);
+    return out + 8;
+}
+
+/* "%09u" of a number below 10^9. */
+HOT char *digits_nine(char *out, uint32_t value)
+{
+    *out = (char)('0' + value / (uint32_t)EIGHT_DIGITS);
+    return digits_eight(out + 1, value % (uint32_t)EIGHT_DIGITS);
+}
+
+/* "%u" of a number below 10^8. */
+HOT char *digits_short(char *out, uint32_t value)
+{
+    uint64_t digits = digits_split(value);
+    unsigned zero_bits = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) & 56;
+    store_64(out, (digits | EACH_BYTE('0')) >> zero_bits, false);
+    return out + 8 - zero_bits / 8;
+}
+
+HOT char *digits_unsigned(char *out, uint64_t value)
+{
+    if (G_LIKELY(value < EIGHT_DIGITS))
+        return digits_short(out, (uint32_t)value);
+    uint64_t high = value / EIGHT_DIGITS;
+    if (high < EIGHT_DIGITS) {
+        out = digits_short(out, (uint32_t)high);
+    } else {
+        out = digits_short(out, (uint32_t)(high / EIGHT_DIGITS));
+        out = digits_eight(out, (uint32_t)(high % EIGHT_DIGITS));
+    }
+    return digits_eight(out, (uint32_t)(value % EIGHT_DIGITS));
+}
+
+HOT char *digits_decimal(char *out, uint64_t value, bool is_signed)
+{
+    uint64_t negative = value >> 63 & is_signed;
+    *out = '-';
+    return digits_unsigned(out + negative, (value ^ -negative) + negative);
+}
+
+/* The hexadecimal digits of 32 bits, the first in the highest byte. `ten` is 'a' or 'A'. */
+HOT uint64_t digits_split_hex(uint64_t value, char ten)
+{
+    value = (value | value << 16) & UINT64_C(0x0000FFFF0000FFFF);
+    value = (value | value << 8) & UINT64_C(0x00FF00FF00FF00FF);
+    value = (value | value << 4) & EACH_BYTE(0x0F);
+    uint64_t is_letter = (value + EACH_BYTE(6)) >> 4 & EACH_BYTE(1);
+    return value + EACH_BYTE('0') + is_letter * (uint64_t)(ten - '9' - 1);
+}
+
+HOT char *digits_hex(char *out, uint64_t value, char ten)
+{
+    unsigned zero_bits = (unsigned)__builtin_clzll(value | 1) & 60;
+    value <<= zero_bits;
+    store_64(out, digits_split_hex(value >> 32, ten), true);
+    store_64(out + 8, digits_split_hex(value & UINT32_MAX, ten), true);
+    return out + 16 - zero_bits / 4;
+}
+
+HOT char *digits_octal(char *out, uint64_t value)
+{
+    for (int shift = (63 - __builtin_clzll(value | 1)) / 3 * 3; shift >= 0; shift -= 3)
+        *out++ = (char)('0' + (value >> shift & 7));
+    return out;
+}
+
+/* Exactly `width` digits, from 1 to 64. */
+HOT char *digits_binary(char *out, uint64_t value, unsigned width)
+{
+    value <<= 64 - width;
+    for (unsigned done = 0; done < width; done += 8, value <<= 8) {
+        uint64_t bits = ((value >> 56) * UINT64_C(0x8040201008040201) >> 7) & EACH_BYTE(1);
+        store_64(out + done, bits | EACH_BYTE('0'), false);
+    }
+    return out + width;
+}
+
+/* At least `width` digits, up to 24. */
+static inline char *digits_padded(char *out, uint64_t value, size_t width)
+{
+    char digits[DIGITS_ROOM];
+    size_t length = (size_t)(digits_unsigned(digits, value) - digits);
+    memset(out, '0', 24);
+    out += width > length ? width - length : 0;
+    memcpy(out, digits, 24);
+    return out + length;
+}
+
+#endif

@@ -1,0 +1,289 @@
+/* The interpreter of print programs. */
+#include "lib/print/printer.h"
+
+#include "lib/print/floats.h"
+
+#include <pthread.h>
+
+struct printer {
+    print_compiler compile;
+    const void *style;
+    pthread_mutex_t lock; /* for compiling */
+    ctfconv_arena *arena;
+    floats_table floats;
+};
+
+typedef struct {
+    uint64_t index, count;
+} array_walk;
+
+/* What lasts through a chunk but is seldom needed. */
+typedef struct {
+    ctfconv_chunk *chunk;
+    const char *end; /* of the chunk's buffer */
+    const floats_table *floats;
+    ctfconv_instant previous;
+    times_cache times;
+    array_walk arrays[PRINT_MAX_DEPTH];
+} context;
+
+printer *printer_new(print_compiler compile, const void *style, size_t style_size)
+{
+    printer *self = g_new(printer, 1);
+    self->compile = compile;
+    self->arena = ctfconv_arena_new();
+    self->style = ctfconv_arena_copy(self->arena, style, style_size);
+    pthread_mutex_init(&self->lock, NULL);
+    floats_table_init(&self->floats);
+    return self;
+}
+
+const void *printer_style(const printer *self)
+{
+    return self->style;
+}
+
+void printer_free(void *self)
+{
+    printer *owner = self;
+    pthread_mutex_destroy(&owner->lock);
+    ctfconv_arena_free(owner->arena);
+    g_free(owner);
+}
+
+static const print_program *compile_class(printer *self, const ctfconv_event_class *class)
+{
+    pthread_mutex_lock(&self->lock);
+    if (!ctfconv_event_class_memo(class)) {
+        print_builder *builder = print_builder_new(self->arena);
+        self->compile(builder, class, self->style);
+        ctfconv_event_class_set_memo(class, (void *)print_builder_finish(builder));
+    }
+    pthread_mutex_unlock(&self->lock);
+    return ctfconv_event_class_memo(class);
+}
+
+static char *grow(context *run, const char *out, size_t size)
+{
+    ctfconv_buffer *buffer = &run->chunk->encoded;
+    buffer->length = (size_t)(out - buffer->data);
+    char *moved = ctfconv_buffer_reserve(buffer, size);
+    run->end = buffer->data + buffer->capacity;
+    return moved;
+}
+
+/* Returns where `out` is, once there is room for `size` bytes from it. */
+HOT char *reserve(context *run, char *out, size_t size)
+{
+    return G_LIKELY(size <= (size_t)(run->end - out)) ? out : grow(run, out, size);
+}
+
+HOT char *put_piece(char *out, print_piece piece)
+{
+    size_t done = 0;
+    do {
+        memcpy(out + done, piece.text + done, SCAN_WIDTH);
+        done += SCAN_WIDTH;
+    } while (done < piece.length);
+    return out + piece.length;
+}
+
+/* The ranges that overlap here may all be one label's. */
+static char *put_several_labels(char *out, const print_labels *labels, uint64_t value)
+{
+    char *start = out;
+    size_t matches = 0, last = 0;
+    for (size_t i = 0; i < labels->type->mapping_count; i++) {
+        if (!ctfconv_mapping_contains(&labels->type->mappings[i], value))
+            continue;
+        print_piece whole = labels->each[last = i];
+        out = put_piece(out, matches++ ? labels->separator : labels->open);
+        out = put_piece(out, (print_piece){whole.text + labels->before,
+                                           whole.length - labels->before - labels->after});
+    }
+    return matches > 1 ? put_piece(out, labels->close) : put_piece(start, labels->each[last]);
+}
+
+HOT char *put_labels(char *out, const print_labels *labels, uint64_t value)
+{
+    int32_t found = range_map_find(labels->map, value);
+    return found == RANGE_MAP_SEVERAL ? put_several_labels(out, labels, value)
+                                      : put_piece(out, labels->each[found]);
+}
+
+HOT char *put_float(char *out, uint64_t bits, unsigned flags, const floats_table *table)
+{
+    union {
+        uint32_t bits;
+        float value;
+    } single = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    double value = flags & PRINT_FLOAT_SINGLE ? single.value : wide.value;
+    return flags & PRINT_FLOAT_EXACT ? floats_exact(out, value, table)
+                                     : floats_general(out, value, table);
+}
+
+static char *put_blob(char *out, const char *bytes, size_t length, char before)
+{
+    for (size_t i = 0; i < length; i++) {
+        *out = before;
+        out += before != 0;
+        store_64(out, digits_split_hex((uint8_t)bytes[i], 'a') << 48, true);
+        out += 2;
+    }
+    return out;
+}
+
+/* A clock that steps back gives a negative delta. */
+HOT char *put_delta(char *out, int64_t time, int64_t previous)
+{
+    if (G_UNLIKELY(previous == CTFCONV_NO_TIME))
+        return stpcpy(out, "+?.?????????");
+    uint64_t delta = (uint64_t)time - (uint64_t)previous;
+    *out = time < previous ? '-' : '+';
+    return times_print_duration(out + 1, time < previous ? -delta : delta);
+}
+
+/* Between clocks, the difference means nothing; it wraps, as in babeltrace2. */
+static char *put_cycles_delta(char *out, ctfconv_instant at, ctfconv_instant previous)
+{
+    if (previous.time == CTFCONV_NO_TIME)
+        return stpcpy(out, "+????????????");
+    uint64_t delta = at.cycles - previous.cycles;
+    *out = at.time < previous.time ? '-' : '+';
+    return digits_padded(out + 1, at.time < previous.time ? -delta : delta, 12);
+}
+
+HOT char *put_string(context *run, char *out, const char *text, size_t length, escape_style style,
+                     size_t room)
+{
+    out = reserve(run, out, room + length * ESCAPE_GROWTH);
+    return escape_copy(out, text, length, style);
+}
+
+HOT char *run_program(context *run, char *out, const print_program *program,
+                      const ctfconv_event *event)
+{
+    const ctfconv_slot *tape = event->values;
+    array_walk *array = run->arrays;
+    out = reserve(run, out, program->room);
+
+    for (const print_step *step = program->steps;; step++) {
+        memcpy(out, step->literal, sizeof step->literal);
+        out += step->literal_length;
+
+        switch ((print_action)step->action) {
+        case PRINT_END:
+            return out;
+        case PRINT_LITERAL:
+            break;
+        case PRINT_DECIMAL:
+            out = digits_decimal(out, tape++->bits, step->style);
+            break;
+        case PRINT_HEX:
+            out = digits_hex(out, tape++->bits & step->mask, (char)step->style);
+            break;
+        case PRINT_OCTAL:
+            out = digits_octal(out, tape++->bits & step->mask);
+            break;
+        case PRINT_BINARY:
+            out = digits_binary(out, tape++->bits, step->style);
+            break;
+        case PRINT_FLOAT:
+            out = put_float(out, tape++->bits, step->style, run->floats);
+            break;
+        case PRINT_STRING:
+            out = put_string(run, out, tape[0].bytes, (size_t)tape[1].bits, step->style,
+                             program->room);
+            tape += 2;
+            break;
+        case PRINT_BLOB:
+            out = reserve(run, out, program->room + 3 * (size_t)tape[1].bits);
+            out = put_blob(out, tape[0].bytes, (size_t)tape[1].bits, (char)step->style);
+            tape += 2;
+            break;
+        case PRINT_SKIP:
+            tape++;
+            break;
+        case PRINT_LABELS:
+            out = put_labels(out, step->labels, tape->bits);
+            break;
+        case PRINT_USE_PACKET:
+            tape = event->packet->context;
+            break;
+        case PRINT_USE_EVENT:
+            tape = event->values;
+            break;
+        case PRINT_TIME:
+            out = times_print(out, event->at.time, step->time, &run->times);
+            break;
+        case PRINT_DELTA:
+            out = put_delta(out, event->at.time, run->previous.time);
+            break;
+        case PRINT_CYCLES:
+            out = digits_padded(out, event->at.cycles, 20);
+            break;
+        case PRINT_CYCLES_DELTA:
+            out = put_cycles_delta(out, event->at, run->previous);
+            break;
+        case PRINT_ELAPSED:
+            out = digits_decimal(out, (uint64_t)event->at.time - (uint64_t)run->chunk->first.time,
+                                 true);
+            break;
+        case PRINT_STREAM_NAME:
+            out = put_string(run, out, event->packet->stream->name,
+                             event->packet->stream->name_length, step->style, program->room);
+            break;
+        case PRINT_ARRAY:
+            if (tape->bits)
+                *++array = (array_walk){0, tape->bits};
+            else
+                step += step->jump - 1;
+            tape++;
+            break;
+        case PRINT_INDEX:
+            out = digits_short(out, (uint32_t)array->index);
+            break;
+        case PRINT_REPEAT:
+            if (++array->index == array->count) {
+                array--;
+                break;
+            }
+            *out = (char)step->style;
+            out = reserve(run, out + (step->style != 0), program->room);
+            step += step->jump - 1;
+            break;
+        case PRINT_CHOICE:
+            step += step->jumps[tape++->bits] - 1;
+            break;
+        case PRINT_JUMP:
+            step += step->jump - 1;
+            break;
+        default:
+            __builtin_unreachable();
+        }
+    }
+}
+
+void printer_encode(void *self, ctfconv_chunk *chunk)
+{
+    printer *owner = self;
+    char *out = ctfconv_buffer_reserve(&chunk->encoded, 0);
+    context run = {.chunk = chunk,
+                   .end = chunk->encoded.data + chunk->encoded.capacity,
+                   .floats = &owner->floats,
+                   .previous = chunk->previous};
+
+    for (size_t i = 0; i < chunk->event_count; i++) {
+        const ctfconv_event *event = chunk->events[i];
+        const print_program *program = ctfconv_event_class_memo(event->class);
+        if (G_UNLIKELY(!program))
+            program = compile_class(owner, event->class);
+        out = run_program(&run, out, program, event);
+        run.previous = event->at;
+    }
+    chunk->encoded.length = (size_t)(out - chunk->encoded.data);
+}

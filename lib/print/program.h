@@ -1,0 +1,90 @@
+/*
+ * A print program turns the events of one class into text. It is a flat list of steps, each of
+ * which prints some literal text and then does one thing, mostly with the next slots of the tape.
+ *
+ * builder.h makes programs and printer.h runs them; only those two look inside.
+ */
+#ifndef PRINT_PROGRAM_H
+#define PRINT_PROGRAM_H
+
+#include "lib/model/range_map.h"
+#include "lib/print/times.h"
+
+#include <ctfconv/events.h>
+
+enum { PRINT_LITERAL_SIZE = 48, PRINT_MAX_DEPTH = 128 };
+
+typedef enum {
+    PRINT_END,
+    PRINT_LITERAL,
+
+    /* These take a value from the tape. */
+    PRINT_DECIMAL, /* `style` is whether it is signed */
+    PRINT_HEX,     /* of the bits in `mask`; `style` is the digit ten */
+    PRINT_OCTAL,   /* of the bits in `mask` */
+    PRINT_BINARY,  /* `style` is the width */
+    PRINT_FLOAT,   /* `style` is a set of print_float_flags */
+    PRINT_STRING,  /* `style` is an escape_style */
+    PRINT_BLOB,    /* `style` is the character before each byte, or 0 */
+    PRINT_SKIP,    /* passes over one slot */
+
+    PRINT_LABELS, /* of the next slot, which it leaves */
+
+    /* These move to another tape. */
+    PRINT_USE_PACKET,
+    PRINT_USE_EVENT,
+
+    /* These print the event's own properties. */
+    PRINT_TIME,
+    PRINT_DELTA,
+    PRINT_CYCLES,
+    PRINT_CYCLES_DELTA,
+    PRINT_ELAPSED,
+    PRINT_STREAM_NAME, /* `style` is an escape_style */
+
+    /* These go to the step that is `jump` away. */
+    PRINT_ARRAY,  /* takes the count; jumps if it is 0 */
+    PRINT_INDEX,  /* prints the element's index, and never jumps */
+    PRINT_REPEAT, /* if elements remain, prints `style` (unless it is 0) and jumps back */
+    PRINT_CHOICE, /* takes an index, and jumps by `jumps[index]` */
+    PRINT_JUMP,
+} print_action;
+
+typedef enum { PRINT_FLOAT_SINGLE = 1, PRINT_FLOAT_EXACT = 2 } print_float_flags;
+
+/* It can be read for SCAN_WIDTH bytes past its end. */
+typedef struct {
+    const char *text;
+    size_t length;
+} print_piece;
+
+/* The labels of an enumeration, rendered beforehand. */
+typedef struct {
+    const ctfconv_type *type;
+    const range_map *map;
+    const print_piece *each;            /* for a mapping; at RANGE_MAP_NONE, for no mapping */
+    size_t before, after;               /* how much of each of those surrounds the label itself */
+    print_piece open, separator, close; /* around and between several */
+} print_labels;
+
+typedef struct {
+    char literal[PRINT_LITERAL_SIZE];
+    uint8_t literal_length;
+    uint8_t action;
+    uint8_t style;
+    int32_t jump;
+    union {
+        uint64_t mask;
+        times_style time;
+        const print_labels *labels;
+        const int32_t *jumps;
+    };
+} print_step;
+
+typedef struct {
+    /* Enough output for every step to run once, apart from the bytes of strings and blobs. */
+    size_t room;
+    print_step steps[];
+} print_program;
+
+#endif

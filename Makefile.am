@@ -103,6 +103,7 @@ libctfconv_a_SOURCES = \
 	lib/pipeline/workers.h \
 	lib/print/builder.c \
 	lib/print/builder.h \
+	lib/print/digits.c \
 	lib/print/digits.h \
 	lib/print/escape.c \
 	lib/print/escape.h \
@@ -118,3 +119,36 @@ libctfconv_a_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
 AM_YFLAGS = -d
 BUILT_SOURCES = formats/ctf/tsdl/grammar.c
 ARFLAGS = cr
+
+check_PROGRAMS = tests/unit-tests
+tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+tests_unit_tests_SOURCES = \
+	tests/unit/bits.c \
+	tests/unit/escape.c \
+	tests/unit/main.c \
+	tests/unit/numbers.c \
+	tests/unit/pipeline.c \
+	tests/unit/range_map.c \
+	tests/unit/suites.h \
+	tests/unit/times.c \
+	tests/unit/tsdl.c
+
+cli_tests = \
+	tests/cli/test_ctf_fields.py \
+	tests/cli/test_ctf_traces.py \
+	tests/cli/test_outputs.py \
+	tests/cli/test_program.py \
+	tests/cli/test_selection.py
+
+TESTS = tests/corpus.sh $(check_PROGRAMS) $(cli_tests)
+TEST_EXTENSIONS = .py .sh
+PY_LOG_COMPILER = $(PYTHON) -B
+AM_TESTS_ENVIRONMENT = export CTFCONV=$(abs_builddir)/ctfconv CFLAGS='$(CFLAGS)';
+
+EXTRA_DIST = CHANGELOG.md LICENSE README.md bench dev doc examples tests/cli tests/corpus.sh
+
+.PHONY: print-lint-flags
+print-lint-flags:
+	@echo $(DEFS) -I$(abs_builddir) -I$(abs_srcdir) -I$(abs_srcdir)/include -include config.h \
+		$(CORE_CFLAGS) $(AM_CFLAGS) $(POPT_CFLAGS) $(CHECK_CFLAGS)

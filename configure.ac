@@ -13,14 +13,13 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_LEX([noyywrap])
 AC_SUBST([YACC], ['${am_missing_run}bison -o y.tab.c'])
-AM_PATH_PYTHON([3.9], [], [:])
+AC_CHECK_PROGS([PYTHON], [python3], [python3])
 
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([ldexp], [m])
 PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid])
 PKG_CHECK_MODULES([POPT], [popt])
-PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([without check, the tests cannot be built])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers"

@@ -148,13 +148,14 @@ static void compile(print_builder *builder, const ctfconv_event_class *class, co
     print_literal(builder, ",\"name\":");
     put_quoted(builder, class->name ?: "<unknown>");
     print_literal(builder, ",\"stream\":");
-    put_in_quotes(builder, PRINT_STREAM_NAME, ESCAPE_JSON);
 
+    print_mark packet = print_packet_begin(builder);
+    put_in_quotes(builder, PRINT_STREAM_NAME, ESCAPE_JSON);
     print_literal(builder, ",\"packet\":");
-    print_add(builder, PRINT_USE_PACKET, 0);
     put_object(builder, stream_class->packet_context, NULL);
+    print_packet_end(builder, packet);
+
     print_literal(builder, ",\"context\":");
-    print_add(builder, PRINT_USE_EVENT, 0);
     put_object(builder, stream_class->common_context, class->specific_context);
     print_literal(builder, ",\"fields\":");
     put_object(builder, class->payload, NULL);

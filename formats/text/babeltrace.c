@@ -293,9 +293,9 @@ void text_compile_babeltrace(print_builder *builder, const ctfconv_event_class *
     put(&self, self.has_header_names ? ", " : ": ");
 
     self.needs_comma = false;
-    print_add(builder, PRINT_USE_PACKET, 0);
+    print_mark packet = print_packet_begin(builder);
     put_scope(&self, "stream.packet.context", stream_class->packet_context, TEXT_NAME_CONTEXT);
-    print_add(builder, PRINT_USE_EVENT, 0);
+    print_packet_end(builder, packet);
     put_scope(&self, "stream.event.context", stream_class->common_context, TEXT_NAME_CONTEXT);
     put_scope(&self, "event.context", class->specific_context, TEXT_NAME_CONTEXT);
     put_scope(&self, "event.fields", class->payload, TEXT_NAME_PAYLOAD);

@@ -40,6 +40,7 @@ typedef struct {
     const char *path; /* for messages */
     /* Set if a span can only be framed once the one before it has been decoded. */
     bool is_sequential;
+    size_t number; /* its place among all streams; the pipeline sets this */
 } ctfconv_stream;
 
 /* Sets a stream's path and name. */

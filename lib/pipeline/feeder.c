@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     const input_stream *source;
-    size_t rank;
+
     GQueue tasks;
     uint64_t tasks_made;
     ctfconv_batch *unselected; /* the one that feeder_find_start() took */
@@ -47,7 +47,7 @@ static int compare_urgency(const void *left, const void *right, void *unused G_G
     if (a->time != b->time)
         return a->time < b->time ? -1 : 1;
     if (a->feed != b->feed)
-        return a->feed->rank < b->feed->rank ? -1 : 1;
+        return a->feed < b->feed ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
 }
 
@@ -86,7 +86,7 @@ feeder *feeder_new(const GPtrArray *streams, const selection *wanted, monitor *s
         .spare_batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free),
     };
     for (size_t i = 0; i < self->feed_count; i++) {
-        self->feeds[i] = (feed){.source = streams->pdata[i], .rank = i};
+        self->feeds[i] = (feed){.source = streams->pdata[i]};
         add_task(self, &self->feeds[i], CTFCONV_NO_TIME);
     }
     return self;

@@ -128,5 +128,7 @@ bool inputs_open(inputs *self, const ctfconv_conversion *conversion, const ctfco
             return false;
     }
     g_ptr_array_sort(self->streams, compare_streams);
+    for (guint i = 0; i < self->streams->len; i++)
+        ((input_stream *)self->streams->pdata[i])->stream->number = i;
     return true;
 }

@@ -127,6 +127,18 @@ static int32_t distance_to_next(const print_builder *builder, print_mark from)
     return (int32_t)(builder->steps->len - from);
 }
 
+print_mark print_packet_begin(print_builder *builder)
+{
+    add_step(builder, PRINT_PACKET_BEGIN, 0);
+    return builder->steps->len - 1;
+}
+
+void print_packet_end(print_builder *builder, print_mark packet)
+{
+    add_step(builder, PRINT_PACKET_END, 0);
+    step_at(builder, packet)->jump = distance_to_next(builder, packet);
+}
+
 print_mark print_array_begin(print_builder *builder)
 {
     add_step(builder, PRINT_ARRAY, 0);

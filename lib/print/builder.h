@@ -42,6 +42,10 @@ void print_enumeration_labels(print_builder *builder, const ctfconv_type *type,
 /* A step that a later one jumps back to, or completes. */
 typedef guint print_mark;
 
+/* What comes between these two takes the packet's values, and must be the same for every class. */
+print_mark print_packet_begin(print_builder *builder);
+void print_packet_end(print_builder *builder, print_mark packet);
+
 /* What comes between these two runs for each element. */
 print_mark print_array_begin(print_builder *builder);
 void print_array_end(print_builder *builder, print_mark array, char separator);

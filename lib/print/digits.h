@@ -12,6 +12,9 @@ enum { DIGITS_ROOM = 72 };
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 #define EIGHT_DIGITS UINT64_C(100000000)
 
+/* For each number below 1000: its three digits, then how many of those are leading zeros. */
+extern const uint8_t digits_triples[1000][4];
+
 /*
  * The digits of a number below 10^8, the first in the lowest byte. It is halved three times, every
  * part at once; the multiplications and shifts divide each part by 100 and by 10.
@@ -35,8 +38,11 @@ HOT char *digits_eight(char *out, uint32_t value)
 /* "%09u" of a number below 10^9. */
 HOT char *digits_nine(char *out, uint32_t value)
 {
-    *out = (char)('0' + value / (uint32_t)EIGHT_DIGITS);
-    return digits_eight(out + 1, value % (uint32_t)EIGHT_DIGITS);
+    uint32_t thousands = value / 1000, millions = value / 1000000;
+    memcpy(out, digits_triples[millions], 4);
+    memcpy(out + 3, digits_triples[thousands - millions * 1000], 4);
+    memcpy(out + 6, digits_triples[value - thousands * 1000], 4);
+    return out + 9;
 }
 
 /* "%u" of a number below 10^8. */
@@ -64,6 +70,11 @@ HOT char *digits_unsigned(char *out, uint64_t value)
 
 HOT char *digits_decimal(char *out, uint64_t value, bool is_signed)
 {
+    if (value < 1000) {
+        size_t zeros = digits_triples[value][3];
+        memcpy(out, (const char *)digits_triples + 4 * value + zeros, 4);
+        return out + 3 - zeros;
+    }
     uint64_t negative = value >> 63 & is_signed;
     *out = '-';
     return digits_unsigned(out + negative, (value ^ -negative) + negative);

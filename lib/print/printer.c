@@ -17,6 +17,14 @@ typedef struct {
     uint64_t index, count;
 } array_walk;
 
+enum { PACKET_TEXTS = 64 };
+
+typedef struct {
+    const ctfconv_packet *packet;
+    size_t length;
+    char text[DIGITS_ROOM - 8];
+} packet_text;
+
 /* What lasts through a chunk but is seldom needed. */
 typedef struct {
     ctfconv_chunk *chunk;
@@ -25,6 +33,8 @@ typedef struct {
     ctfconv_instant previous;
     times_cache times;
     array_walk arrays[PRINT_MAX_DEPTH];
+    size_t packet_start; /* where the packet's text began, in the chunk's buffer */
+    packet_text packets[PACKET_TEXTS];
 } context;
 
 printer *printer_new(print_compiler compile, const void *style, size_t style_size)
@@ -164,6 +174,22 @@ HOT char *put_string(context *run, char *out, const char *text, size_t length, e
     return escape_copy(out, text, length, style);
 }
 
+HOT packet_text *packet_text_of(context *run, const ctfconv_packet *packet)
+{
+    return &run->packets[packet->stream->number % PACKET_TEXTS];
+}
+
+static void keep_packet_text(context *run, const ctfconv_packet *packet, const char *end)
+{
+    packet_text *kept = packet_text_of(run, packet);
+    const char *start = run->chunk->encoded.data + run->packet_start;
+    if ((size_t)(end - start) > sizeof kept->text)
+        return;
+    kept->packet = packet;
+    kept->length = (size_t)(end - start);
+    memcpy(kept->text, start, sizeof kept->text);
+}
+
 HOT char *run_program(context *run, char *out, const print_program *program,
                       const ctfconv_event *event)
 {
@@ -211,10 +237,20 @@ HOT char *run_program(context *run, char *out, const print_program *program,
         case PRINT_LABELS:
             out = put_labels(out, step->labels, tape->bits);
             break;
-        case PRINT_USE_PACKET:
-            tape = event->packet->context;
+        case PRINT_PACKET_BEGIN: {
+            const packet_text *kept = packet_text_of(run, event->packet);
+            if (G_LIKELY(kept->packet == event->packet)) {
+                memcpy(out, kept->text, sizeof kept->text);
+                out += kept->length;
+                step += step->jump - 1;
+            } else {
+                run->packet_start = (size_t)(out - run->chunk->encoded.data);
+                tape = event->packet->context;
+            }
             break;
-        case PRINT_USE_EVENT:
+        }
+        case PRINT_PACKET_END:
+            keep_packet_text(run, event->packet, out);
             tape = event->values;
             break;
         case PRINT_TIME:
@@ -245,7 +281,7 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             tape++;
             break;
         case PRINT_INDEX:
-            out = digits_short(out, (uint32_t)array->index);
+            out = digits_decimal(out, array->index, false);
             break;
         case PRINT_REPEAT:
             if (++array->index == array->count) {

@@ -30,9 +30,12 @@ typedef enum {
 
     PRINT_LABELS, /* of the next slot, which it leaves */
 
-    /* These move to another tape. */
-    PRINT_USE_PACKET,
-    PRINT_USE_EVENT,
+    /*
+     * The steps between these two take their values from the packet's context. Their text is kept,
+     * and for the packet's next events the first prints that and jumps past the second.
+     */
+    PRINT_PACKET_BEGIN,
+    PRINT_PACKET_END,
 
     /* These print the event's own properties. */
     PRINT_TIME,

@@ -12,7 +12,7 @@ enum { CTF_NARROW_BITS = 57 };
 
 typedef struct {
     uint64_t mask, sign; /* the field's bits, and its sign bit if it has one */
-    uint32_t offset;     /* from the start of its block */
+    uint32_t offset;     /* from the start of its block, in bits or bytes as the block says */
     uint32_t size;
 } ctf_bits;
 

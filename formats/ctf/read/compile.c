@@ -11,6 +11,8 @@ typedef struct {
     uint32_t pending; /* the alignment that the next step must make */
     uint32_t known;   /* an alignment that the position has, or had at the open block's start */
 
+    ctf_byte_order order; /* the one noted last, or CTF_NATIVE if that isn't known */
+
     /* The open block is the last step. */
     bool has_block;
     GArray *block;
@@ -38,6 +40,14 @@ static void close_block(compiler *self)
         return;
     ctf_step *step = last_step(self);
     step->count = self->block->len;
+    uint32_t offsets = self->known;
+    for (guint i = 0; i < step->count; i++)
+        offsets |= g_array_index(self->block, ctf_bits, i).offset;
+    if (offsets % 8 == 0) {
+        step->action = step->big_endian ? CTF_STEP_BYTES_BIG : CTF_STEP_BYTES_LITTLE;
+        for (guint i = 0; i < step->count; i++)
+            g_array_index(self->block, ctf_bits, i).offset /= 8;
+    }
     g_array_set_size(self->block, self->block->len + CTF_BLOCK_GROUP);
     step->block = ctfconv_arena_copy(self->layout->arena, self->block->data,
                                      self->block->len * sizeof(ctf_bits));
@@ -117,18 +127,28 @@ static bool is_plain(const ctf_field *field, uint32_t alignment)
            (field->size <= CTF_NARROW_BITS || alignment >= 8);
 }
 
+/* An alignment that the next field is sure to have. */
+static uint32_t next_alignment(const compiler *self)
+{
+    uint32_t known =
+        self->has_block ? alignment_after(self->known, last_step(self)->length) : self->known;
+    return MAX(known, self->pending);
+}
+
+/* The order of a field that may end inside a byte is noted, for the check of the next. */
 static void check_order(compiler *self, const ctf_field *field)
 {
-    if (self->layout->may_mix_orders)
-        add_step(self, CTF_STEP_CHECK_ORDER)->big_endian = is_big_endian(field);
+    bool is_whole = next_alignment(self) >= 8 && field->size % 8 == 0;
+    if (!self->layout->may_mix_orders || is_whole || self->order == field->byte_order)
+        return;
+    add_step(self, CTF_STEP_CHECK_ORDER)->big_endian = is_big_endian(field);
+    self->order = field->byte_order;
 }
 
 static void compile_bits(compiler *self, const ctf_field *field)
 {
     check_order(self, field);
-    uint32_t alignment =
-        self->has_block ? alignment_after(self->known, last_step(self)->length) : self->known;
-    if (is_plain(field, MAX(alignment, self->pending))) {
+    if (is_plain(field, next_alignment(self))) {
         add_to_block(self, field->size, field->type.is_signed, is_big_endian(field));
         return;
     }
@@ -161,7 +181,8 @@ static void compile_field(compiler *self, const ctf_field *field);
 static void compile_array(compiler *self, const ctf_field *field)
 {
     const ctf_field *element = ctf_child(field, 0);
-    if (is_plain(element, element->alignment) && !self->layout->may_mix_orders) {
+    bool is_whole = element->alignment >= 8 && element->size % 8 == 0;
+    if (is_plain(element, element->alignment) && (is_whole || !self->layout->may_mix_orders)) {
         ctf_step *step = add_counted(self, CTF_STEP_ELEMENTS, field);
         step->big_endian = is_big_endian(element);
         step->bits = ctf_bits_of(element->size, element->type.is_signed, 0);
@@ -172,11 +193,13 @@ static void compile_array(compiler *self, const ctf_field *field)
     add_counted(self, CTF_STEP_ARRAY, field);
     guint array = self->steps->len - 1;
     self->known = 1;
+    self->order = CTF_NATIVE;
     compile_field(self, element);
     add_step(self, CTF_STEP_REPEAT);
     last_step(self)->jump = 2 - distance_to_next(self, array);
     step_at(self, array)->jump = distance_to_next(self, array);
     self->known = 1;
+    self->order = CTF_NATIVE;
 }
 
 static void compile_variant(compiler *self, const ctf_field *field)
@@ -193,9 +216,11 @@ static void compile_variant(compiler *self, const ctf_field *field)
     /* Each option ends with a jump, which is the step before the next option's first. */
     guint variant = self->steps->len - 1;
     uint32_t known_before = self->known, known_after = CTF_MAX_ALIGNMENT;
+    ctf_byte_order order_before = self->order;
     options->jumps[0] = 1;
     for (size_t i = 0; i < type->member_count; i++) {
         self->known = known_before;
+        self->order = order_before;
         compile_field(self, ctf_child(field, i));
         add_step(self, CTF_STEP_JUMP);
         options->jumps[i + 1] = distance_to_next(self, variant);
@@ -206,6 +231,7 @@ static void compile_variant(compiler *self, const ctf_field *field)
         step_at(self, jump)->jump = distance_to_next(self, jump);
     }
     self->known = known_after;
+    self->order = CTF_NATIVE;
 }
 
 static void compile_field(compiler *self, const ctf_field *field)
@@ -234,13 +260,17 @@ static void compile_field(compiler *self, const ctf_field *field)
     add_gap(self, field->gap_after);
 }
 
-/* A jump to the end might as well be the end. */
-static void shorten_jumps(compiler *self)
+/* Saves the machine some of its turns from one step to the next. */
+static void fuse_steps(compiler *self)
 {
-    for (guint i = self->steps->len; i-- > 0;) {
+    for (guint i = self->steps->len - 1; i-- > 0;) {
         ctf_step *step = step_at(self, i);
         if (step->action == CTF_STEP_JUMP && step[step->jump].action == CTF_STEP_END)
             step->action = CTF_STEP_END;
+        if (step->action == CTF_STEP_SCALAR && step[1].action == CTF_STEP_VARIANT &&
+            step[1].source == step->target && !step[1].alignment_mask)
+            step->action = CTF_STEP_TAG;
+        step->is_last = step[1].action == CTF_STEP_END;
     }
 }
 
@@ -259,7 +289,7 @@ static const ctf_program *compile(ctf_layout *layout, ctf_field *const *scopes, 
             compile_field(&self, scopes[i]);
     }
     add_step(&self, CTF_STEP_END);
-    shorten_jumps(&self);
+    fuse_steps(&self);
 
     ctf_program *program =
         ctfconv_arena_allocate(layout->arena, sizeof *program + steps->len * sizeof(ctf_step));

@@ -39,11 +39,11 @@ HOT uint64_t narrow_at(const ctf_machine *self, uint64_t position, const ctf_bit
     return ctf_read_narrow(ctf_machine_at(self, position), position % 8, field, big_endian);
 }
 
-HOT bool read_block(ctf_machine *self, const ctf_step *step, bool big_endian)
+HOT ctf_result read_block(ctf_machine *self, const ctf_step *step, bool big_endian, bool in_bytes)
 {
     uint64_t start = self->position;
-    if (!ctf_machine_advance(self, step->length))
-        return false;
+    if (ctf_machine_advance(self, step->length) != CTF_DONE)
+        return CTF_SHORT;
     /* Whole groups make the end of this loop easier to predict. */
     const ctf_bits *field = step->block;
     ctfconv_slot *slot = self->tape;
@@ -51,16 +51,18 @@ HOT bool read_block(ctf_machine *self, const ctf_step *step, bool big_endian)
     do {
 #pragma GCC unroll 4
         for (int i = 0; i < CTF_BLOCK_GROUP; i++, field++)
-            slot++->bits = narrow_at(self, start + field->offset, field, big_endian);
+            slot++->bits = in_bytes ? ctf_read_narrow(ctf_machine_at(self, start) + field->offset,
+                                                      0, field, big_endian)
+                                    : narrow_at(self, start + field->offset, field, big_endian);
     } while (slot < self->tape);
-    return true;
+    return CTF_DONE;
 }
 
-HOT bool read_scalar(ctf_machine *self, const ctf_step *step, bool is_clock)
+HOT ctf_result read_scalar(ctf_machine *self, const ctf_step *step, bool is_clock)
 {
     uint64_t start = self->position;
-    if (!ctf_machine_advance(self, step->bits.size))
-        return false;
+    if (ctf_machine_advance(self, step->bits.size) != CTF_DONE)
+        return CTF_SHORT;
     uint64_t value =
         ctf_read_any(ctf_machine_at(self, start), start % 8, &step->bits, step->big_endian);
     uint64_t *registers = self->registers;
@@ -72,7 +74,7 @@ HOT bool read_scalar(ctf_machine *self, const ctf_step *step, bool is_clock)
     registers[step->target] = value;
     self->tape->bits = value;
     self->tape += step->is_kept;
-    return true;
+    return CTF_DONE;
 }
 
 HOT void put_bytes(ctf_machine *self, const char *bytes, size_t length)
@@ -81,32 +83,33 @@ HOT void put_bytes(ctf_machine *self, const char *bytes, size_t length)
     self->tape++->bits = length;
 }
 
-HOT bool read_terminated(ctf_machine *self)
+HOT ctf_result read_terminated(ctf_machine *self)
 {
-    if (!ctf_machine_advance(self, 8))
-        return false;
+    if (ctf_machine_advance(self, 8) != CTF_DONE)
+        return CTF_SHORT;
     const char *text = (const char *)ctf_machine_at(self, self->position - 8);
     size_t length = scan_length(text, (size_t)((self->limit - self->position) / 8 + 1));
     put_bytes(self, text, length);
     return ctf_machine_advance(self, (uint64_t)length * 8);
 }
 
-HOT bool read_counted(ctf_machine *self, const ctf_step *step, bool is_text)
+HOT ctf_result read_counted(ctf_machine *self, const ctf_step *step, bool is_text)
 {
     uint64_t start = self->position, count = count_of(self, step);
-    if (!ctf_machine_advance(self, bits_of(count, 8)))
-        return false;
+    if (ctf_machine_advance(self, bits_of(count, 8)) != CTF_DONE)
+        return CTF_SHORT;
     const char *bytes = (const char *)ctf_machine_at(self, start);
     put_bytes(self, bytes, is_text ? scan_length(bytes, (size_t)count) : (size_t)count);
     if (!is_text)
         self->registers[step->role] = start;
-    return true;
+    return CTF_DONE;
 }
 
 HOT ctf_result read_elements(ctf_machine *self, const ctf_step *step, const ctf_program *program)
 {
     uint64_t position = self->position, count = count_of(self, step);
-    if (!ctf_machine_advance(self, count ? bits_of(count - 1, step->stride) + step->bits.size : 0))
+    if (ctf_machine_advance(self, count ? bits_of(count - 1, step->stride) + step->bits.size : 0) !=
+        CTF_DONE)
         return CTF_SHORT;
     if (!has_tape(self, program, count))
         return CTF_NO_TAPE;
@@ -129,26 +132,27 @@ static int32_t find_option(const ctf_options *options, uint64_t selector)
     return option;
 }
 
-/* Returns how far to jump, or 0 if no option is selected. */
-HOT int32_t read_choice(ctf_machine *self, const ctf_step *step)
+/* Returns the first step of the selected option, or NULL if there is none. */
+HOT const ctf_step *choose(ctf_machine *self, const ctf_step *step)
 {
     uint64_t selector = self->registers[step->source];
     if (G_LIKELY(selector - step->first.lower <= step->first.upper - step->first.lower &&
                  step->count)) {
         self->tape++->bits = 0;
-        return 1;
+        return step + 1;
     }
     int32_t option = find_option(step->options, selector);
     self->tape++->bits = (uint64_t)option;
     self->detail = selector;
-    return option < 0 ? 0 : step->options->jumps[option];
+    return option < 0 ? NULL : step + step->options->jumps[option];
 }
 
-HOT bool keeps_order(ctf_machine *self, ctf_byte_order order)
+HOT ctf_result check_order(ctf_machine *self, ctf_byte_order order)
 {
     uint64_t last = self->registers[CTF_ROLE_BYTE_ORDER];
     self->registers[CTF_ROLE_BYTE_ORDER] = order;
-    return self->position % 8 == 0 || last == CTF_NATIVE || last == order;
+    return self->position % 8 == 0 || last == CTF_NATIVE || last == order ? CTF_DONE
+                                                                          : CTF_MIXED_ORDERS;
 }
 
 /* The slow path gets a copy, so that the machine itself can stay in the processor's registers. */
@@ -167,84 +171,82 @@ HOT ctf_result run(ctf_machine *self, const ctf_program *program, array_walk *ar
     if (!has_tape(self, program, 0))
         return CTF_NO_TAPE;
 
-    for (const ctf_step *step = program->steps;; step++) {
-        self->position = (self->position + step->alignment_mask) & ~(uint64_t)step->alignment_mask;
+    for (const ctf_step *step = program->steps;;) {
+        self->position = (self->position + step->alignment_mask) & ~step->alignment_mask;
 
+        /* A step that goes on to the next one breaks, and one that may jump continues. */
         switch ((ctf_action)step->action) {
         case CTF_STEP_END:
             return CTF_DONE;
         case CTF_STEP_BLOCK_LITTLE:
-            if (!read_block(self, step, false))
-                return CTF_SHORT;
+            result = read_block(self, step, false, false);
             break;
         case CTF_STEP_BLOCK_BIG:
-            if (!read_block(self, step, true))
-                return CTF_SHORT;
+            result = read_block(self, step, true, false);
+            break;
+        case CTF_STEP_BYTES_LITTLE:
+            result = read_block(self, step, false, true);
+            break;
+        case CTF_STEP_BYTES_BIG:
+            result = read_block(self, step, true, true);
             break;
         case CTF_STEP_SCALAR:
-            if (!read_scalar(self, step, false))
-                return CTF_SHORT;
+            result = read_scalar(self, step, false);
             break;
         case CTF_STEP_CLOCK:
-            if (!read_scalar(self, step, true))
-                return CTF_SHORT;
+            result = read_scalar(self, step, true);
             break;
         case CTF_STEP_TERMINATED:
-            if (!read_terminated(self))
-                return CTF_SHORT;
+            result = read_terminated(self);
             break;
         case CTF_STEP_TEXT:
-            if (!read_counted(self, step, true))
-                return CTF_SHORT;
+            result = read_counted(self, step, true);
             break;
         case CTF_STEP_BLOB:
-            if (!read_counted(self, step, false))
-                return CTF_SHORT;
+            result = read_counted(self, step, false);
             break;
         case CTF_STEP_ELEMENTS:
-            if ((result = read_elements(self, step, program)) != CTF_DONE)
-                return result;
+            result = read_elements(self, step, program);
             break;
-        case CTF_STEP_ARRAY:
-            if (!ctf_machine_advance(self, 0))
+        case CTF_STEP_RARE:
+            result = read_rare(self, step, program);
+            break;
+        case CTF_STEP_CHECK_ORDER:
+            result = check_order(self, step->big_endian ? CTF_BIG_ENDIAN : CTF_LITTLE_ENDIAN);
+            break;
+        case CTF_STEP_TAG:
+            if (read_scalar(self, step++, false) != CTF_DONE)
                 return CTF_SHORT;
-            if ((self->tape++->bits = count_of(self, step)))
-                *++array = (array_walk){count_of(self, step), self->position};
-            else
-                step += step->jump - 1;
-            break;
+            /* fall through */
+        case CTF_STEP_VARIANT:
+            if (!(step = choose(self, step)))
+                return CTF_BAD_SELECTOR;
+            continue;
+        case CTF_STEP_ARRAY:
+            if (ctf_machine_advance(self, 0) != CTF_DONE)
+                return CTF_SHORT;
+            *++array = (array_walk){count_of(self, step), self->position};
+            self->tape++->bits = array->left;
+            step += array->left ? 1 : step->jump;
+            array -= !array->left;
+            continue;
         case CTF_STEP_REPEAT:
             if (self->position == array->start && ++empty_elements > CTF_MAX_EMPTY_ELEMENTS)
                 return CTF_TOO_MANY_ELEMENTS;
             if (!has_tape(self, program, 0))
                 return CTF_NO_TAPE;
-            array->start = self->position;
-            if (--array->left)
-                step += step->jump - 1;
-            else
-                array--;
-            break;
-        case CTF_STEP_VARIANT: {
-            int32_t jump = read_choice(self, step);
-            if (!jump)
-                return CTF_BAD_SELECTOR;
-            step += jump - 1;
-            break;
-        }
+            *array = (array_walk){array->left - 1, self->position};
+            step += array->left ? step->jump : 1;
+            array -= !array->left;
+            continue;
         case CTF_STEP_JUMP:
-            step += step->jump - 1;
-            break;
-        case CTF_STEP_RARE:
-            if ((result = read_rare(self, step, program)) != CTF_DONE)
-                return result;
-            break;
-        case CTF_STEP_CHECK_ORDER:
-            if (!keeps_order(self, step->big_endian ? CTF_BIG_ENDIAN : CTF_LITTLE_ENDIAN))
-                return CTF_MIXED_ORDERS;
-            break;
+            step += step->jump;
+            continue;
         default:
             __builtin_unreachable();
         }
+        if (G_UNLIKELY(result != CTF_DONE) || step++->is_last)
+            return result;
     }
 }
 

@@ -52,18 +52,17 @@ ctf_result ctf_machine_read_rare(ctf_machine *machine, const ctf_field *field);
 
 HOT const uint8_t *ctf_machine_at(const ctf_machine *machine, uint64_t position)
 {
-    return (const uint8_t *)(machine->base +
-                             (uintptr_t)(position / 8)); /* NOLINT(performance-no-int-to-ptr) */
+    return (const uint8_t *)(machine->base + (uintptr_t)(position / 8));
 }
 
 /* Moves past `bits`, which are below 2^63, unless they reach past the limit. */
-HOT bool ctf_machine_advance(ctf_machine *machine, uint64_t bits)
+HOT ctf_result ctf_machine_advance(ctf_machine *machine, uint64_t bits)
 {
     machine->position += bits;
     if (G_LIKELY(machine->position <= machine->limit))
-        return true;
+        return CTF_DONE;
     machine->detail = machine->position;
-    return false;
+    return CTF_SHORT;
 }
 
 #endif

@@ -14,7 +14,10 @@ typedef enum {
     CTF_STEP_END,
     CTF_STEP_BLOCK_LITTLE, /* `count` narrow fields at known offsets, in `length` bits */
     CTF_STEP_BLOCK_BIG,
+    CTF_STEP_BYTES_LITTLE, /* the same, where each field starts at a byte */
+    CTF_STEP_BYTES_BIG,
     CTF_STEP_SCALAR,     /* one field, which goes to `target` and `role` too */
+    CTF_STEP_TAG,        /* likewise, and it does the next step too, which is its variant */
     CTF_STEP_CLOCK,      /* likewise, but it advances the clock */
     CTF_STEP_TERMINATED, /* a string, up to its NUL */
     CTF_STEP_TEXT,       /* counted bytes, of which the string is those before any NUL */
@@ -39,7 +42,8 @@ typedef struct {
     bool big_endian;
     bool is_kept; /* on the tape */
     uint8_t role;
-    uint32_t alignment_mask;
+    bool is_last; /* the program ends after it */
+    uint64_t alignment_mask;
     uint32_t target, source; /* registers; what is counted has `length` items if `source` is 0 */
     int32_t jump;
     union {

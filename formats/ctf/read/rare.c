@@ -58,7 +58,7 @@ static double widen(uint64_t bits, const ctf_field *field)
 ctf_result ctf_machine_read_rare(ctf_machine *machine, const ctf_field *field)
 {
     uint64_t start = machine->position;
-    if (!ctf_machine_advance(machine, field->size))
+    if (ctf_machine_advance(machine, field->size) != CTF_DONE)
         return CTF_SHORT;
     if (field->type.kind == CTFCONV_BLOB)
         return read_wide(machine, start, field);

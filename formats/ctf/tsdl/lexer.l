@@ -1,7 +1,7 @@
 /* TSDL's tokens. */
 
 %option reentrant bison-bridge bison-locations prefix="tsdl_yy" outfile="lex.yy.c"
-%option noyywrap nounput noinput never-interactive nodefault 8bit warn
+%option noyywrap nounput noinput never-interactive nodefault 8bit full ecs warn
 %option extra-type="tsdl_parser *"
 
 %{

@@ -1,0 +1,83 @@
+"""The program itself: its statuses, where its output goes, and its memory."""
+import os
+import signal
+import subprocess
+import unittest
+
+from harness import CTFCONV, ROOT, SANITIZED, Case, bare_metadata, metadata, ticks
+
+
+class Usage(Case):
+    def test_the_example_converts(self):
+        lines = self.text("-i", "ctf", "-o", "text", ROOT / "examples/hello").splitlines()
+        self.assertEqual(len(lines), 20)
+        self.assertIn("kitchen:order_taken", lines[0])
+
+    def test_misuse_is_status_2(self):
+        self.refuses("--bogus: unknown option", "--bogus", "x", status=2)
+        self.refuses("-o: missing argument", "x", "-o", status=2)
+        self.refuses("no input", status=2)
+
+    def test_a_bad_value_or_input_is_status_1(self):
+        self.refuses('"xml" is not one of: ', "-o", "xml", "x")
+        self.refuses('--jobs: "0" is not', "-j0", "x")
+        self.refuses("x\\e: No such file", "x\033")
+        self.refuses("no CTF trace is here", ".")
+        self.refuses("not a trace in a known format", self.write("notes", "hello"))
+
+    def test_it_describes_itself(self):
+        self.assertRegex(self.text("--list-formats"), r"(?m)^ctf +input.*\n(.*\n)*json +output")
+        self.assertRegex(self.text("--help"), r"With -o json:\n +--time=FORM")
+        self.assertRegex(self.text("-V"), r"^ctfconv \d")
+
+    def test_dummy_prints_nothing_and_verbose_counts(self):
+        self.assertEqual(self.text("-v", "-o", "dummy", self.trace(metadata(), ticks(1, 2))), "")
+        self.assertIn("converted 2 events", self.messages)
+
+
+class Output(Case):
+    def setUp(self):
+        super().setUp()
+        self.trace(metadata(), ticks(*range(50_000)))
+
+    def test_w_replaces_a_file_and_keeps_its_mode(self):
+        os.chmod(self.folder / self.write("out", "old"), 0o640)
+        self.assertEqual(self.text("-w", "out", "trace"), "")
+        self.assertTrue((self.folder / "out").read_text() == self.text("trace"))
+        self.assertEqual((self.folder / "out").stat().st_mode & 0o777, 0o640)
+
+    def test_w_leaves_the_old_file_after_a_failure(self):
+        self.refuses("not one of", "-w", self.write("out", "old"), "--color=pink", "trace")
+        self.assertEqual((self.folder / "out").read_text(), "old")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["out", "trace"])
+
+    def test_w_never_replaces_an_input(self):
+        self.refuses("part of the input", "-w", "trace/../trace/stream_0", "trace")
+
+    def test_a_full_disk_is_status_1(self):
+        self.refuses("/dev/full: cannot write: No space left", "-w", "/dev/full", "trace")
+
+    def test_a_closed_pipe_ends_the_run_quietly(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        self.run_ctfconv("trace", stdout=writer, status=-signal.SIGPIPE)
+        self.assertEqual(self.messages, "")
+
+
+@unittest.skipIf(SANITIZED, "sanitizers take memory of their own")
+class Memory(Case):
+    def peak(self, megabytes):
+        """In KiB, for one packetless stream of this size."""
+        self.trace(bare_metadata("event { name = e; fields := struct { u64 a; string b; }; };"),
+                   b"12345678abcdefg\0" * (megabytes << 16))
+        done = subprocess.run(["time", "-f", "%M", CTFCONV, "-j2", "trace"], cwd=self.folder,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        return int(done.stderr)
+
+    def test_it_does_not_grow_with_the_trace(self):
+        self.assertLess(self.peak(120), 40 << 10)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,9 @@
+#!/bin/sh
+# Runs the conformance corpus, which isn't part of the project. Skipped where there is none.
+set -eu
+runner=${CTFCONV_CORPUS_RUNNER:-$(dirname "$0")/../../shared/tools/check-corpus}
+if [ ! -f "$runner" ]; then
+    echo "no corpus; CTFCONV_CORPUS_RUNNER can name its check-corpus script"
+    exit 77
+fi
+python3 "$runner" "$CTFCONV" ctf1 --skip ctf2

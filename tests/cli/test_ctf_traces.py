@@ -117,7 +117,8 @@ class Losses(Case):
                  f'"{self.folder.resolve()}/trace/stream_0" (stream class ID: 0, stream ID: 0).')
         self.assertEqual(self.messages.splitlines(), [
             f"ctfconv: WARNING: Tracer discarded {what} between [00:00:00.000000001] and "
-            f"[00:00:00.00000000{end}] {where}" for what, end in (("1 event", 6), ("2 packets", 5))])
+            f"[00:00:00.00000000{end}] {where}"
+            for what, end in (("1 event", 6), ("2 packets", 5))])
 
     def test_repeats_are_counted_unless_verbose_and_hidden_when_quiet(self):
         self.trace(metadata(), b"".join(ticks(i, number=i, discarded=2 * i) for i in range(31)))

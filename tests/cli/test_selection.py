@@ -45,7 +45,8 @@ class Ranges(Case):
 
 class Intersection(Case):
     def test_it_keeps_the_time_when_every_stream_was_active(self):
-        self.trace(metadata(), ticks(1, 4) + ticks(6, 9, number=1), ticks(5, begin=3, end=7, stream=1))
+        self.trace(metadata(), ticks(1, 4) + ticks(6, 9, number=1),
+                   ticks(5, begin=3, end=7, stream=1))
         self.assertEqual(self.times("--stream-intersection", "trace"), [4, 5, 6])
 
     def test_a_packet_without_a_true_end_lasts_until_its_last_event(self):

@@ -253,6 +253,7 @@ HOT ctf_result run(ctf_machine *self, const ctf_program *program, array_walk *ar
 ctf_result ctf_machine_run(ctf_machine *machine, const ctf_program *program)
 {
     array_walk arrays[CTF_MAX_DEPTH + 1];
+    arrays[0] = (array_walk){0};
     return run(machine, program, arrays);
 }
 
@@ -290,6 +291,7 @@ ctf_result ctf_machine_run_events(ctf_machine *machine, ctf_layout *layout,
                                   uint64_t content_end, ctfconv_batch *batch)
 {
     array_walk arrays[CTF_MAX_DEPTH + 1];
+    arrays[0] = (array_walk){0};
     ctf_machine self = *machine;
     ctfconv_event *event = batch->events + batch->event_count,
                   *end = batch->events + batch->event_capacity;

@@ -38,9 +38,12 @@ def same_bytes(ours: Path, theirs: Path) -> Optional[str]:
     return None
 
 
-def same_line_count(ours: Path, theirs: Path) -> Optional[str]:
-    with ours.open("rb") as left, theirs.open("rb") as right:
-        a, b = sum(1 for _ in left), sum(1 for _ in right)
+def same_event_count(ours: Path, theirs: Path) -> Optional[str]:
+    """babeltrace 1.5 has another layout, and doesn't escape the line feeds in strings."""
+    def count(path: Path) -> int:
+        with path.open("rb") as lines:
+            return sum(1 for line in lines if re.match(rb"\[[\d:.]{18}\] ", line))
+    a, b = count(ours), count(theirs)
     return None if a == b else f"{a} events, but the peer has {b}"
 
 
@@ -53,7 +56,7 @@ def jobs_for(trace: Path) -> list[Job]:
     path = str(trace)
     return [
         Job("text", [], installed(Peer("babeltrace2", ["babeltrace2", path], same_bytes),
-                                  Peer("babeltrace", ["babeltrace", path], same_line_count))),
+                                  Peer("babeltrace", ["babeltrace", path], same_event_count))),
         Job("json", ["-o", "json"], []),
         Job("dummy", ["-o", "dummy"],
             installed(*(Peer(name, [name, "-o", "dummy", path])

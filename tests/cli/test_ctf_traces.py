@@ -21,7 +21,8 @@ class Metadata(Case):
     def test_it_is_read_as_people_save_it(self):
         clean = metadata()
         forms = [in_packets(clean, "<"), in_packets(clean, ">"), "\ufeff" + clean, clean + "\0",
-                 clean.replace("\n", "\r\n"), clean.replace("/* CTF 1.8 */", "// mine")]
+                 clean.replace("\n", "\r\n"), clean.replace("/* CTF 1.8 */", "// mine"),
+                 clean.replace("name = ", "name\u00a0= ").replace("tick", "größe")]
         for form in forms:
             self.assertEqual(self.times(self.trace(form, ticks(5))), [5])
             self.assertEqual(self.messages, "")

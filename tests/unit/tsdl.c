@@ -10,7 +10,7 @@ static const struct {
     const char *text, *message;
 } faults[] = {
     {"event { name = \"a; };", "3:16: this string has no end"},
-    {"/* é */ €", "3:9: unexpected byte 0xE2; is this file text?"},
+    {"/* é */ \033", "3:9: unexpected byte 0x1B; is this file text?"},
     {"struct a { u8 x }", "3:17: syntax error, unexpected '}', expecting ';'"},
     {"env { a = 18446744073709551616; };", "3:11: this number doesn't fit in 64 bits"},
     {"struct a { u16 x; };", "3:12: the type `u16` is not defined"},

@@ -29,11 +29,12 @@ static int feed(tsdl_parser *parser, char *buffer, size_t room)
 %}
 
 SUFFIX      [uUlL]{0,3}
-LETTER      [A-Za-z_]|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8}
+NO_BREAK    \xC2\xA0
+LETTER      [A-Za-z_]|[\xC3-\xF4][\x80-\xBF]+|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8}
 
 %%
 
-[ \t\r\n\f\v]+                      |
+([ \t\r\n\f\v]|{NO_BREAK})+         |
 "//"[^\n\0]*                        |
 "/*"([^*\0]|\*+[^*/\0])*\*+"/"      ;
 "/*"                                FAIL("this comment has no end");

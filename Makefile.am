@@ -45,6 +45,8 @@ libctfconv_a_SOURCES = \
 	formats/ctf/tsdl/blocks.c \
 	formats/ctf/tsdl/classes.c \
 	formats/ctf/tsdl/compounds.c \
+	formats/ctf/tsdl/keywords.c \
+	formats/ctf/tsdl/keywords.h \
 	formats/ctf/tsdl/literals.c \
 	formats/ctf/tsdl/parser.c \
 	formats/ctf/tsdl/parser.h \
@@ -54,10 +56,40 @@ libctfconv_a_SOURCES = \
 	formats/ctf/tsdl/syntax.h \
 	formats/ctf/tsdl/tsdl.h \
 	formats/ctf/tsdl/types.c \
+	formats/ctf/write/describe.c \
+	formats/ctf/write/describe.h \
+	formats/ctf/write/encode.c \
+	formats/ctf/write/encode.h \
+	formats/ctf/write/lane.c \
+	formats/ctf/write/lane.h \
+	formats/ctf/write/names.c \
+	formats/ctf/write/names.h \
+	formats/ctf/write/output.c \
+	formats/ctf/write/output.h \
+	formats/ctf/write/plan.c \
+	formats/ctf/write/plan.h \
+	formats/ctf/write/stream.c \
+	formats/ctf/write/stream.h \
+	formats/ctf/write/tsdl.c \
 	formats/dummy/dummy.c \
 	formats/formats.c \
 	formats/json/json.c \
+	formats/simpletrace/c_syntax.c \
+	formats/simpletrace/c_syntax.h \
+	formats/simpletrace/catalogue.c \
+	formats/simpletrace/catalogue.h \
+	formats/simpletrace/declarations.c \
+	formats/simpletrace/declarations.h \
+	formats/simpletrace/decode.c \
+	formats/simpletrace/frame.c \
+	formats/simpletrace/header.c \
+	formats/simpletrace/header.h \
+	formats/simpletrace/log.h \
+	formats/simpletrace/record.c \
+	formats/simpletrace/record.h \
+	formats/simpletrace/simpletrace.c \
 	formats/text/babeltrace.c \
+	formats/text/qemu.c \
 	formats/text/style.h \
 	formats/text/text.c \
 	include/ctfconv/arena.h \
@@ -70,6 +102,8 @@ libctfconv_a_SOURCES = \
 	lib/io/bytes.h \
 	lib/io/file.c \
 	lib/io/file.h \
+	lib/io/folder.c \
+	lib/io/folder.h \
 	lib/io/scan.h \
 	lib/io/sink.c \
 	lib/io/sink.h \
@@ -103,12 +137,16 @@ libctfconv_a_SOURCES = \
 	lib/pipeline/workers.h \
 	lib/print/builder.c \
 	lib/print/builder.h \
+	lib/print/conversion.c \
+	lib/print/conversion.h \
 	lib/print/digits.c \
 	lib/print/digits.h \
 	lib/print/escape.c \
 	lib/print/escape.h \
 	lib/print/floats.c \
 	lib/print/floats.h \
+	lib/print/message.c \
+	lib/print/message.h \
 	lib/print/printer.c \
 	lib/print/printer.h \
 	lib/print/program.h \

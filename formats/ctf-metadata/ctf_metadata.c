@@ -3,7 +3,7 @@
 
 #include <ctfconv/format.h>
 
-static void *open_output(const ctfconv_output_setup *setup, GError **error)
+static void *open_output(ctfconv_output_setup *setup, GError **error)
 {
     for (guint i = 0; i < setup->traces->len; i++) {
         const ctfconv_trace *trace = setup->traces->pdata[i];
@@ -13,7 +13,7 @@ static void *open_output(const ctfconv_output_setup *setup, GError **error)
             return NULL;
         }
     }
-    return (void *)setup;
+    return setup;
 }
 
 static bool finish(void *output, ctfconv_buffer *last, GError **error G_GNUC_UNUSED)

@@ -74,6 +74,23 @@ static GBytes *unpack(const char *path, const uint8_t *data, size_t size, GError
     return g_string_free_to_bytes(g_steal_pointer(&text));
 }
 
+static bool has_packets(const uint8_t *data, size_t size)
+{
+    return size >= 4 &&
+           (load_32(data, false) == METADATA_MAGIC || load_32(data, true) == METADATA_MAGIC);
+}
+
+bool ctf_metadata_is_at(const char *path)
+{
+    g_autofree char *text = NULL;
+    gsize size;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &text, &size, NULL))
+        return false;
+    return has_packets((const uint8_t *)text, size) || strstr(text, "/* CTF") ||
+           strstr(text, "\"preamble\"");
+}
+
 GBytes *ctf_metadata_load(io_file *file, GError **error)
 {
     g_autoptr(GBytes) contents = io_file_load(file, CTF_MAX_METADATA, error);
@@ -81,8 +98,7 @@ GBytes *ctf_metadata_load(io_file *file, GError **error)
         return NULL;
     gsize size;
     const uint8_t *data = g_bytes_get_data(contents, &size);
-    if (size >= 4 &&
-        (load_32(data, false) == METADATA_MAGIC || load_32(data, true) == METADATA_MAGIC))
+    if (has_packets(data, size))
         return unpack(file->path, data, size, error);
     return g_steal_pointer(&contents);
 }

@@ -5,6 +5,9 @@
 #include "formats/ctf/layout.h"
 #include "lib/io/file.h"
 
+/* Whether the file at this path begins as metadata does. */
+bool ctf_metadata_is_at(const char *path);
+
 /* Its text, out of its packets if it has any, and followed by a NUL. */
 GBytes *ctf_metadata_load(io_file *file, GError **error);
 

@@ -46,7 +46,7 @@ static void put_object(print_builder *builder, const ctfconv_type *first,
     print_literal(builder, "}");
 }
 
-static void put_enumeration(print_builder *builder, const ctfconv_type *type)
+static void put_integer(print_builder *builder, const ctfconv_type *type)
 {
     static const print_label_style labels = {
         .escape = ESCAPE_JSON,
@@ -57,8 +57,12 @@ static void put_enumeration(print_builder *builder, const ctfconv_type *type)
         .separator = "|",
         .close = "\"",
     };
+    if (type->mapping_count == 0) {
+        print_add(builder, PRINT_DECIMAL, type->is_signed);
+        return;
+    }
     print_literal(builder, "{\"label\":");
-    print_enumeration_labels(builder, type, &labels);
+    print_labels_of(builder, type, &labels);
     print_literal(builder, ",\"value\":");
     print_add(builder, PRINT_DECIMAL, type->is_signed);
     print_literal(builder, "}");
@@ -87,6 +91,16 @@ static void put_variant(print_builder *builder, const ctfconv_type *type)
     print_literal(builder, "}");
 }
 
+static void put_optional(print_builder *builder, const ctfconv_type *type)
+{
+    print_mark choice = print_choice_begin(builder, 2);
+    print_option_begin(builder, choice, 0);
+    print_literal(builder, "null");
+    print_option_begin(builder, choice, 1);
+    put_value(builder, type->element);
+    print_choice_end(builder, choice, 2);
+}
+
 static void put_in_quotes(print_builder *builder, print_action action, unsigned style)
 {
     print_literal(builder, "\"");
@@ -98,10 +112,15 @@ static void put_value(print_builder *builder, const ctfconv_type *type)
 {
     switch (type->kind) {
     case CTFCONV_INTEGER:
-        print_add(builder, PRINT_DECIMAL, type->is_signed);
-        break;
     case CTFCONV_ENUMERATION:
-        put_enumeration(builder, type);
+    case CTFCONV_BIT_MAP:
+        put_integer(builder, type);
+        break;
+    case CTFCONV_BOOLEAN:
+        print_boolean(builder);
+        break;
+    case CTFCONV_OPTIONAL:
+        put_optional(builder, type);
         break;
     case CTFCONV_FLOAT:
         print_float(builder, type, true);
@@ -167,7 +186,7 @@ static const ctfconv_option options[] = {
     {0},
 };
 
-static void *open_output(const ctfconv_output_setup *setup, GError **error)
+static void *open_output(ctfconv_output_setup *setup, GError **error)
 {
     static const char *const forms[] = {"ns", "iso", "relative", NULL};
     unsigned time = TIME_NS;

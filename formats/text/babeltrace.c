@@ -79,6 +79,8 @@ static void put_scalar(const line *self, const ctfconv_type *type)
     put_colour(self, BOLD);
     if (type->kind == CTFCONV_FLOAT) {
         print_float(self->builder, type, false);
+    } else if (type->kind == CTFCONV_BOOLEAN) {
+        print_boolean(self->builder);
     } else if (type->kind == CTFCONV_STRING) {
         put(self, "\"");
         print_add(self->builder, PRINT_STRING, string_style(self));
@@ -89,29 +91,49 @@ static void put_scalar(const line *self, const ctfconv_type *type)
     put_colour(self, RESET);
 }
 
+static void put_labels(const line *self, const ctfconv_type *type, const char *none,
+                       bool always_has_braces)
+{
+    g_autoptr(ctfconv_arena) texts = ctfconv_arena_new();
+    const char *opening = self->style->has_colour ? BOLD "\"" : "\"",
+               *closing = self->style->has_colour ? "\"" RESET : "\"";
+    print_label_style labels = {
+        .escape = string_style(self),
+        .none = none,
+        .open = ctfconv_arena_printf(texts, "{ %s", opening),
+        .separator = ctfconv_arena_printf(texts, "%s, %s", closing, opening),
+        .close = ctfconv_arena_printf(texts, "%s }", closing),
+    };
+    labels.before = always_has_braces ? labels.open : opening;
+    labels.after = always_has_braces ? labels.close : closing;
+    print_labels_of(self->builder, type, &labels);
+}
+
 static void put_enumeration(const line *self, const ctfconv_type *type)
 {
-    bool has_colour = self->style->has_colour;
-    print_label_style labels = {
-        .before = has_colour ? BOLD "\"" : "\"",
-        .after = has_colour ? "\"" RESET : "\"",
-        .escape = string_style(self),
-        .none = has_colour ? UNKNOWN_COLOUR "<unknown>" RESET : "<unknown>",
-        .open = has_colour ? "{ " BOLD "\"" : "{ \"",
-        .separator = has_colour ? "\"" RESET ", " BOLD "\"" : "\", \"",
-        .close = has_colour ? "\"" RESET " }" : "\" }",
-    };
     put(self, "( ");
-    print_enumeration_labels(self->builder, type, &labels);
+    put_labels(self, type, self->style->has_colour ? UNKNOWN_COLOUR "<unknown>" RESET : "<unknown>",
+               false);
     put(self, " : container = ");
     put_scalar(self, type);
     put(self, " )");
 }
 
+static void put_bit_map(const line *self, const ctfconv_type *type)
+{
+    put_scalar(self, type);
+    if (type->mapping_count == 0)
+        return;
+    print_add(self->builder, PRINT_REWIND, 0);
+    put(self, " ");
+    put_labels(self, type, "{ }", true);
+    print_skip(self->builder, type);
+}
+
 /* babeltrace2 leaves out readings of the clock, and what holds nothing else. */
 static bool is_hidden(const ctfconv_type *type)
 {
-    if (type->kind == CTFCONV_ARRAY)
+    if (type->element)
         return is_hidden(type->element);
     for (size_t i = 0; i < type->member_count; i++) {
         if (!is_hidden(type->members[i].type))
@@ -170,6 +192,18 @@ static void put_variant(const line *self, const ctfconv_type *type)
     put(self, " }");
 }
 
+static void put_optional(const line *self, const ctfconv_type *type)
+{
+    print_mark choice = print_choice_begin(self->builder, 2);
+    print_option_begin(self->builder, choice, 0);
+    put(self, "<none>");
+    print_option_begin(self->builder, choice, 1);
+    put(self, "{ ");
+    put_value(self, type->element);
+    put(self, " }");
+    print_choice_end(self->builder, choice, 2);
+}
+
 static void put_blob(const line *self, const ctfconv_type *type G_GNUC_UNUSED)
 {
     put(self, "{");
@@ -180,10 +214,12 @@ static void put_blob(const line *self, const ctfconv_type *type G_GNUC_UNUSED)
 static void put_value(const line *self, const ctfconv_type *type)
 {
     static void (*const by_kind[])(const line *, const ctfconv_type *) = {
-        [CTFCONV_INTEGER] = put_scalar, [CTFCONV_ENUMERATION] = put_enumeration,
-        [CTFCONV_FLOAT] = put_scalar,   [CTFCONV_STRING] = put_scalar,
-        [CTFCONV_BLOB] = put_blob,      [CTFCONV_STRUCTURE] = put_structure,
-        [CTFCONV_ARRAY] = put_array,    [CTFCONV_VARIANT] = put_variant,
+        [CTFCONV_INTEGER] = put_scalar,    [CTFCONV_ENUMERATION] = put_enumeration,
+        [CTFCONV_BIT_MAP] = put_bit_map,   [CTFCONV_BOOLEAN] = put_scalar,
+        [CTFCONV_FLOAT] = put_scalar,      [CTFCONV_STRING] = put_scalar,
+        [CTFCONV_BLOB] = put_blob,         [CTFCONV_STRUCTURE] = put_structure,
+        [CTFCONV_ARRAY] = put_array,       [CTFCONV_VARIANT] = put_variant,
+        [CTFCONV_OPTIONAL] = put_optional,
     };
     by_kind[type->kind](self, type);
 }

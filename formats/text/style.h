@@ -33,5 +33,9 @@ typedef struct {
 /* Each is a print_compiler that takes a text_style. */
 void text_compile_babeltrace(print_builder *builder, const ctfconv_event_class *class,
                              const void *style);
+void text_compile_simpletrace(print_builder *builder, const ctfconv_event_class *class,
+                              const void *style);
+void text_compile_qemu_log(print_builder *builder, const ctfconv_event_class *class,
+                           const void *style);
 
 #endif

@@ -4,6 +4,7 @@
 #include <ctfconv/format.h>
 
 static const ctfconv_option options[] = {
+    {"style", 0, "TOOL", "whose text to print: babeltrace (the default), simpletrace or qemu-log"},
     {"names", 'n', "NAME,...",
      "the names to print: payload, context, scope, header, all, none (default: payload,context)"},
     {"fields", 'f', "FIELD,...",
@@ -65,19 +66,27 @@ static bool read_colour(const ctfconv_output_setup *setup, bool *has_colour, GEr
     return true;
 }
 
-static void *open_output(const ctfconv_output_setup *setup, GError **error)
+static void *open_output(ctfconv_output_setup *setup, GError **error)
 {
+    enum { BABELTRACE, SIMPLETRACE, QEMU_LOG };
+    static const char *const tools[] = {"babeltrace", "simpletrace", "qemu-log", NULL};
+    static const print_compiler compilers[] = {text_compile_babeltrace, text_compile_simpletrace,
+                                               text_compile_qemu_log};
+    unsigned tool = BABELTRACE;
     text_style style = {
         .times = times_style_from(setup->settings),
         .has_cycles = ctfconv_settings_has(setup->settings, "clock-cycles"),
         .has_delta = !ctfconv_settings_has(setup->settings, "no-delta"),
         .is_terminal = setup->is_terminal,
     };
-    if (!read_names(setup->settings, &style.names, error) ||
+    if (!ctfconv_settings_get_choice(setup->settings, "style", tools, &tool, error) ||
+        !read_names(setup->settings, &style.names, error) ||
         !read_fields(setup->settings, &style.fields, error) ||
         !read_colour(setup, &style.has_colour, error))
         return NULL;
-    return printer_new(text_compile_babeltrace, &style, sizeof style);
+    style.has_colour &= tool == BABELTRACE;
+    setup->takes_loss_records = tool == SIMPLETRACE;
+    return printer_new(compilers[tool], &style, sizeof style);
 }
 
 /* babeltrace2 ends coloured text with one more reset. */
@@ -91,7 +100,7 @@ static bool finish(void *output, ctfconv_buffer *last, GError **error G_GNUC_UNU
 
 const ctfconv_format text_format = {
     .name = "text",
-    .summary = "a line for each event, as babeltrace2 prints it",
+    .summary = "a line for each event, as babeltrace2 or QEMU prints it",
     .output = &(const ctfconv_output){.options = options,
                                       .open = open_output,
                                       .close = printer_free,

@@ -40,7 +40,8 @@ typedef struct {
     const char *path; /* for messages */
     /* Set if a span can only be framed once the one before it has been decoded. */
     bool is_sequential;
-    size_t number; /* its place among all streams; the pipeline sets this */
+    bool is_unordered; /* its producer is known to store some events late */
+    size_t number;     /* its place among all streams; the pipeline sets this */
 } ctfconv_stream;
 
 /* Sets a stream's path and name. */
@@ -75,7 +76,8 @@ typedef struct {
     const ctfconv_stream *stream; /* of a loss */
     uint64_t count;               /* events or packets lost, or bytes skipped; 0 if unknown */
     ctfconv_instant begin, end;   /* of a loss */
-    size_t position;              /* in a chunk, the number of events before it */
+    bool has_record; /* its batch's first event is only the tracer's record of this loss */
+    size_t position; /* in a chunk, the number of events before it */
 } ctfconv_notice;
 
 /* A list that owns its notices. */
@@ -86,8 +88,9 @@ ctfconv_notice *ctfconv_notify(GPtrArray *notices, ctfconv_notice_kind kind, con
 /* Damage at a place in a binary file, which cost `skipped` bytes. */
 void ctfconv_notify_damage(GPtrArray *notices, const char *path, uint64_t offset, uint64_t skipped,
                            const char *cause);
-void ctfconv_notify_loss(GPtrArray *notices, ctfconv_notice_kind kind, const ctfconv_stream *stream,
-                         uint64_t count, ctfconv_instant begin, ctfconv_instant end);
+ctfconv_notice *ctfconv_notify_loss(GPtrArray *notices, ctfconv_notice_kind kind,
+                                    const ctfconv_stream *stream, uint64_t count,
+                                    ctfconv_instant begin, ctfconv_instant end);
 
 /*
  * Consecutive events of one stream, few enough to stay in cache. The batch owns all that they

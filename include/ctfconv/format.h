@@ -13,11 +13,12 @@
 
 /* Opens files on demand, within the process's limit on descriptors. */
 typedef struct ctfconv_files ctfconv_files;
+typedef struct ctfconv_file ctfconv_file;
 
 /* An input as the user named it. */
 typedef struct {
     const char *path;
-    bool is_folder;
+    ctfconv_file *file;  /* NULL for a folder; it may be a pipe */
     const uint8_t *peek; /* a file's first bytes */
     size_t peek_size;
 } ctfconv_source;
@@ -41,7 +42,7 @@ typedef struct {
     const ctfconv_option *options;
 
     /* How sure it is that the source is of this format: 0 (it isn't) to 100. */
-    int (*score)(const ctfconv_source *source);
+    int (*score)(const ctfconv_source *source, const ctfconv_settings *settings);
 
     /* Returns the input's state, or NULL if nothing could be opened. */
     void *(*open)(const ctfconv_input_setup *setup, GError **error);
@@ -65,22 +66,32 @@ typedef struct {
 
 typedef struct {
     const ctfconv_settings *settings;
-    const GPtrArray *traces;
-    bool is_terminal; /* where the encoded bytes go */
+    const GPtrArray *traces, *streams;
+    bool is_terminal;   /* where the encoded bytes go */
+    const char *folder; /* empty, for an output that writes a folder */
+
+    /* The output sets this to be given, as events, the tracer's own records of its losses. */
+    bool takes_loss_records;
 } ctfconv_output_setup;
 
-/* Every function is optional. What `encode` and `finish` leave goes to the user's file. */
+/* Every function is optional. */
 typedef struct {
     const ctfconv_option *options;
     bool only_metadata; /* it describes traces, and takes no events */
+    bool is_unmerged;   /* it takes each stream whole, one after another */
+
+    /* An output that writes a folder has this: whether --force may replace the one at `path`. */
+    bool (*may_replace)(const char *path);
 
     /* Returns the output's state, or NULL on error. The setup outlives it. */
-    void *(*open)(const ctfconv_output_setup *setup, GError **error);
+    void *(*open)(ctfconv_output_setup *setup, GError **error);
     void (*close)(void *output);
 
     /* Fills `chunk->encoded`. Many threads call this at once. */
     void (*encode)(void *output, ctfconv_chunk *chunk);
-    /* Appends what follows the last chunk. */
+    /* Takes each encoded chunk in order. Without it, their bytes go to the user's file. */
+    bool (*commit)(void *output, const ctfconv_chunk *chunk, GError **error);
+    /* Comes after the last chunk. What it appends to `last` goes to the user's file. */
     bool (*finish)(void *output, ctfconv_buffer *last, GError **error);
 } ctfconv_output;
 

@@ -13,16 +13,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Each comment says what a value of that kind puts on the tape (see events.h). */
+/*
+ * Each comment says what a value of that kind puts on the tape (see events.h). Those that
+ * hold integers come first, and compounds last.
+ */
 typedef enum {
     CTFCONV_INTEGER,     /* the number, sign-extended if it is signed */
     CTFCONV_ENUMERATION, /* the same */
+    CTFCONV_BIT_MAP,     /* the bits */
+    CTFCONV_BOOLEAN,     /* 0 or 1 */
     CTFCONV_FLOAT,       /* the IEEE 754 bits of a 32-bit or 64-bit number */
     CTFCONV_STRING,      /* a pointer, then a length; the bytes need not be valid UTF-8 */
     CTFCONV_BLOB,        /* a pointer, then a length */
     CTFCONV_STRUCTURE,   /* each member; one unused slot if it has none */
     CTFCONV_ARRAY,       /* the count, then each element */
     CTFCONV_VARIANT,     /* the index of a member, then that member */
+    CTFCONV_OPTIONAL,    /* 0; or 1, then the element */
 } ctfconv_kind;
 
 /* Both ends are included. They are signed if the integer that they apply to is. */
@@ -50,14 +56,17 @@ struct ctfconv_type {
     bool is_signed;      /* of an integer, or of a variant's selector */
     bool is_clock_value; /* an integer that is a reading of the stream's clock */
 
-    /* An enumeration's labels; for a variant, the selector values of each member. */
+    /*
+     * An enumeration's labels. A bit map's flags, by name, with ranges of bit numbers. For a
+     * variant, the selector values of each member; for an optional, those for which it is present.
+     */
     const ctfconv_mapping *mappings;
     size_t mapping_count;
 
     const ctfconv_member *members; /* of a structure or variant */
     size_t member_count;
 
-    const ctfconv_type *element; /* of an array */
+    const ctfconv_type *element; /* of an array or optional */
     /* The elements of an array, or the room of a string or blob, where that never varies. */
     bool has_fixed_length;
     uint64_t length;
@@ -113,6 +122,7 @@ typedef struct {
     const char *uid;           /* or NULL */
     const char *path;          /* where it was found */
     const char *metadata;      /* its own description of itself, as text, if that was asked for */
+    unsigned ctf_version;      /* 1 or 2 if it is a CTF trace; else 0 */
     GPtrArray *environment;    /* of ctfconv_attribute */
     GPtrArray *clocks;         /* of ctfconv_clock */
     GPtrArray *stream_classes; /* of ctfconv_stream_class */
@@ -138,7 +148,10 @@ typedef struct {
     const char *emf_uri; /* or NULL */
     const ctfconv_type *specific_context;
     const ctfconv_type *payload;
-    void *memo; /* see ctfconv_event_class_memo() */
+    /* How the producer itself would print the payload: a printf format, or NULL. */
+    const char *format;
+    unsigned word_size; /* if not 0, the producer kept only this many bits of each integer */
+    void *memo;         /* see ctfconv_event_class_memo() */
 } ctfconv_event_class;
 
 /* Each of these adds the new object to its parent. */
@@ -158,6 +171,8 @@ const ctfconv_attribute *ctfconv_trace_get(const ctfconv_trace *trace, const cha
 const char *ctfconv_trace_get_text(const ctfconv_trace *trace, const char *name);
 
 bool ctfconv_mapping_contains(const ctfconv_mapping *mapping, uint64_t value);
+/* Whether any bit of a bit map's flag is set. */
+bool ctfconv_mapping_has_bit(const ctfconv_mapping *flag, uint64_t bits);
 
 /* What the output has compiled for a class, or NULL. Any thread may get it or set it. */
 static inline void *ctfconv_event_class_memo(const ctfconv_event_class *class)

@@ -18,10 +18,15 @@ typedef struct {
     int descriptor; /* or -1 */
     unsigned readers;
     GList idle_link;
+
+    /* Of a pipe, which stays open. */
+    uint8_t *start; /* its first bytes */
+    uint64_t consumed;
 } cached_file;
 
 struct ctfconv_files {
     pthread_mutex_t lock;
+    const atomic_bool *cancelled;
     ctfconv_arena *arena;
     GPtrArray *all;
     GQueue idle; /* open but not being read; the least recently used first */
@@ -33,10 +38,11 @@ static bool fail_with_errno(GError **error, const char *path)
     return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: %s", path, g_strerror(errno));
 }
 
-ctfconv_files *io_files_new(void)
+ctfconv_files *io_files_new(const atomic_bool *cancelled)
 {
     ctfconv_files *files = g_new0(ctfconv_files, 1);
     pthread_mutex_init(&files->lock, NULL);
+    files->cancelled = cancelled;
     files->arena = ctfconv_arena_new();
     files->all = ctfconv_arena_list(files->arena);
     /* The rest is for the files being read, the output and the calling program. */
@@ -63,15 +69,30 @@ void io_files_free(ctfconv_files *files)
     g_free(files);
 }
 
+static void close_pipe(void *file)
+{
+    close(((cached_file *)file)->descriptor);
+}
+
+static bool open_pipe(cached_file *file, bool is_standard, GError **error)
+{
+    file->descriptor = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open(file->public.path, O_RDONLY | O_CLOEXEC);
+    if (file->descriptor < 0)
+        return fail_with_errno(error, file->public.path);
+    file->public.size = IO_UNKNOWN_SIZE;
+    file->start = ctfconv_arena_allocate(file->files->arena, IO_PEEK_SIZE);
+    ctfconv_arena_adopt(file->files->arena, file, close_pipe);
+    return true;
+}
+
 io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
 {
+    bool is_standard = g_str_equal(path, "-");
     struct stat status;
-    if (stat(path, &status) != 0) {
+    path = is_standard ? "standard input" : path;
+    if ((is_standard ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0) {
         fail_with_errno(error, path);
-        return NULL;
-    }
-    if (!S_ISREG(status.st_mode)) {
-        g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT, "%s: not a regular file", path);
         return NULL;
     }
     cached_file *file = ctfconv_arena_new0(files->arena, cached_file, 1);
@@ -83,6 +104,8 @@ io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
         .descriptor = -1,
         .idle_link = {.data = file},
     };
+    if ((is_standard || !S_ISREG(status.st_mode)) && !open_pipe(file, is_standard, error))
+        return NULL;
     g_ptr_array_add(files->all, file);
     return &file->public;
 }
@@ -120,46 +143,106 @@ static void end_reading(cached_file *file)
     pthread_mutex_unlock(&file->files->lock);
 }
 
-static bool read_all(const cached_file *file, uint64_t offset, char *buffer, size_t size,
-                     GError **error)
+/* Like read(), but it gives up with ECANCELED when the conversion is cancelled. */
+static ssize_t read_pipe(cached_file *file, uint64_t offset, char *buffer, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = pread(file->descriptor, buffer + done, size - done, (off_t)(offset + done));
-        if (count < 0 && errno == EINTR)
+    uint64_t kept = MIN(file->consumed, IO_PEEK_SIZE);
+    if (offset < kept) {
+        size = (size_t)MIN(size, kept - offset);
+        memcpy(buffer, file->start + offset, size);
+        return (ssize_t)size;
+    }
+    while (offset == file->consumed && !*file->files->cancelled) {
+        if (g_poll(&(GPollFD){.fd = file->descriptor, .events = G_IO_IN}, 1, 100) <= 0)
             continue;
-        if (count <= 0)
-            return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: offset %" PRIu64 ": %s",
-                                file->public.path, offset + done,
-                                count ? g_strerror(errno)
-                                      : "the file shrank while it was being read");
-        done += (size_t)count;
+        ssize_t count = read(file->descriptor, buffer, size);
+        if (count > 0 && offset < IO_PEEK_SIZE)
+            memcpy(file->start + offset, buffer, MIN((size_t)count, IO_PEEK_SIZE - (size_t)offset));
+        file->consumed += (uint64_t)MAX(count, 0);
+        return count;
+    }
+    errno = offset == file->consumed ? ECANCELED : ESPIPE;
+    return -1;
+}
+
+static bool fail_at(const io_file *file, uint64_t offset, const char *cause, GError **error)
+{
+    return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: offset %" PRIu64 ": %s", file->path,
+                        offset, cause);
+}
+
+static bool read_until_end(cached_file *file, uint64_t offset, char *buffer, size_t *size,
+                           GError **error)
+{
+    for (size_t done = 0; done < *size;) {
+        ssize_t count = file->start ? read_pipe(file, offset + done, buffer + done, *size - done)
+                                    : pread(file->descriptor, buffer + done, *size - done,
+                                            (off_t)(offset + done));
+        if (count < 0 && errno != EINTR && errno != EAGAIN)
+            return fail_at(&file->public, offset + done, g_strerror(errno), error);
+        if (count == 0)
+            *size = done;
+        done += (size_t)MAX(count, 0);
     }
     return true;
 }
 
-bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GError **error)
+bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *size, GError **error)
 {
     cached_file *cached = (cached_file *)file;
+    if (cached->start)
+        return read_until_end(cached, offset, buffer, size, error);
+
+    size_t expected = *size = (size_t)MIN(*size, file->size - MIN(offset, file->size));
     if (!begin_reading(cached, error))
         return false;
-    bool complete = read_all(cached, offset, buffer, size, error);
+    bool is_read = read_until_end(cached, offset, buffer, size, error);
     end_reading(cached);
-    return complete;
+    return is_read &&
+           (*size == expected ||
+            fail_at(file, offset + *size, "the file shrank while it was being read", error));
+}
+
+bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GError **error)
+{
+    size_t count = size;
+    return io_file_read_up_to(file, offset, buffer, &count, error) &&
+           (count == size || fail_at(file, offset + count, "the file ends too soon", error));
 }
 
 GBytes *io_file_load(io_file *file, size_t limit, GError **error)
 {
-    if (file->size > limit) {
-        g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT,
-                    "%s: larger than the limit of %zu MiB", file->path, limit >> 20);
-        return NULL;
+    g_autofree char *contents = NULL;
+    bool is_known = file->size != IO_UNKNOWN_SIZE;
+    for (size_t size = 0; size <= limit && (!is_known || file->size <= limit);) {
+        size_t wanted = is_known ? (size_t)file->size + 1 : size + IO_PEEK_SIZE, count = wanted;
+        contents = g_realloc(contents, size + wanted);
+        if (!io_file_read_up_to(file, size, contents + size, &count, error))
+            return NULL;
+        size += count;
+        if (count < wanted) {
+            contents[size] = '\0';
+            return g_bytes_new_take(g_steal_pointer(&contents), size);
+        }
     }
-    size_t size = (size_t)file->size;
-    g_autofree char *contents = g_malloc(size + 1);
-    contents[size] = '\0';
-    if (!io_file_read(file, 0, contents, size, error))
-        return NULL;
-    return g_bytes_new_take(g_steal_pointer(&contents), size);
+    g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT, "%s: larger than the limit of %zu MiB",
+                file->path, limit >> 20);
+    return NULL;
+}
+
+bool io_file_is_unused_from(io_file *file, uint64_t offset)
+{
+    uint8_t bytes[1 + 4096];
+    if (file->size - offset < IO_LEAST_UNUSED || !io_file_read(file, offset, bytes, 1, NULL) ||
+        (bytes[0] != 0x00 && bytes[0] != 0xFF))
+        return false;
+    for (size_t size; (size = (size_t)MIN(file->size - offset, sizeof bytes - 1)); offset += size) {
+        /* Bytes that each equal the one before them all equal the first. */
+        if (!io_file_read(file, offset, bytes + 1, size, NULL) ||
+            memcmp(bytes, bytes + 1, size) != 0)
+            return false;
+    }
+    return true;
 }
 
 static int compare_names(const void *left, const void *right)

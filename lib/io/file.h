@@ -6,25 +6,40 @@
 #define IO_FILE_H
 
 #include <ctfconv/format.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 
-typedef struct {
+#define IO_UNKNOWN_SIZE UINT64_MAX
+
+typedef struct ctfconv_file {
     const char *path;
-    uint64_t size; /* when it was added */
+    uint64_t size; /* when it was added; IO_UNKNOWN_SIZE for a pipe */
 } io_file;
 
-ctfconv_files *io_files_new(void);
+enum { IO_PEEK_SIZE = 4096 };
+
+/* Waiting for a pipe ends once `*cancelled` is set. */
+ctfconv_files *io_files_new(const atomic_bool *cancelled);
 void io_files_free(ctfconv_files *files);
 
-/* The result lives as long as `files`. Errors, here and below, name the file. */
+/* "-" is standard input. The result lives as long as `files`. Errors all name the file. */
 io_file *io_files_add(ctfconv_files *files, const char *path, GError **error);
 /* Whether the file that has this status was added, under any name. */
 bool io_files_include(const ctfconv_files *files, const struct stat *status);
 
+/*
+ * Reads `*size` bytes, or sets that to the fewer that come before the end. A pipe must be read in
+ * order, but its first IO_PEEK_SIZE bytes can be read again.
+ */
+bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *size, GError **error);
 /* Reads exactly `size` bytes: a file that has shrunk is an error. */
 bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GError **error);
 /* The whole file, followed by a NUL. One of more than `limit` bytes is refused. */
 GBytes *io_file_load(io_file *file, size_t limit, GError **error);
+
+/* A tail of at least this many bytes, all 0x00 or all 0xFF, was set aside and never used. */
+enum { IO_LEAST_UNUSED = 64 };
+bool io_file_is_unused_from(io_file *file, uint64_t offset);
 
 /* The names in a folder that don't start with a dot, in byte order. */
 GPtrArray *io_list_folder(const char *path, GError **error);

@@ -18,10 +18,10 @@ struct io_sink {
     char *draft, *target; /* NULL unless the output is a regular file */
 };
 
-static bool fail_with_errno(const io_sink *sink, GError **error)
+bool io_fail_to_write(const char *name, GError **error)
 {
     return ctfconv_fail(error, errno == EPIPE ? CTFCONV_ERROR_CLOSED_PIPE : CTFCONV_ERROR_OUTPUT,
-                        "%s: cannot write: %s", sink->name, g_strerror(errno));
+                        "%s: cannot write: %s", name, g_strerror(errno));
 }
 
 /* `old` is the status of the file to replace, or NULL. */
@@ -32,7 +32,7 @@ static int open_draft(io_sink *sink, const struct stat *old)
     if (!sink->target || (old && access(sink->target, W_OK) != 0))
         return -1;
     g_autofree char *folder = g_path_get_dirname(sink->target);
-    g_autofree char *draft = g_build_filename(folder, ".ctfconv-XXXXXX", NULL);
+    g_autofree char *draft = g_build_filename(folder, IO_DRAFT_PREFIX "XXXXXX", NULL);
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
     if (descriptor < 0)
         return -1;
@@ -53,14 +53,14 @@ static bool open_path(io_sink *sink, const ctfconv_files *inputs, GError **error
         sink->descriptor = open(sink->name, O_WRONLY | O_CLOEXEC);
     else
         sink->descriptor = open_draft(sink, exists ? &status : NULL);
-    return sink->descriptor >= 0 || fail_with_errno(sink, error);
+    return sink->descriptor >= 0 || io_fail_to_write(sink->name, error);
 }
 
 /* A copy can be closed, which is when some file systems report a failure. */
 static bool open_standard(io_sink *sink, GError **error)
 {
     sink->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    return sink->descriptor >= 0 || fail_with_errno(sink, error);
+    return sink->descriptor >= 0 || io_fail_to_write(sink->name, error);
 }
 
 io_sink *io_sink_open(const char *path, const ctfconv_files *inputs, GError **error)
@@ -96,18 +96,23 @@ bool io_sink_is_terminal(const io_sink *sink)
     return isatty(sink->descriptor);
 }
 
-bool io_sink_write(io_sink *sink, const void *data, size_t size, GError **error)
+bool io_write_all(int descriptor, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(sink->descriptor, (const char *)data + done, size - done);
+        ssize_t count = write(descriptor, (const char *)data + done, size - done);
         if (count >= 0)
             done += (size_t)count;
         else if (errno == EAGAIN) /* the descriptor came in non-blocking mode */
-            g_poll(&(GPollFD){.fd = sink->descriptor, .events = G_IO_OUT}, 1, -1);
+            g_poll(&(GPollFD){.fd = descriptor, .events = G_IO_OUT}, 1, -1);
         else if (errno != EINTR)
-            return fail_with_errno(sink, error);
+            return false;
     }
     return true;
+}
+
+bool io_sink_write(io_sink *sink, const void *data, size_t size, GError **error)
+{
+    return io_write_all(sink->descriptor, data, size) || io_fail_to_write(sink->name, error);
 }
 
 bool io_sink_finish(io_sink *sink, GError **error)
@@ -115,7 +120,7 @@ bool io_sink_finish(io_sink *sink, GError **error)
     int descriptor = sink->descriptor;
     sink->descriptor = -1;
     if (close(descriptor) != 0 || (sink->draft && rename(sink->draft, sink->target) != 0))
-        return fail_with_errno(sink, error);
+        return io_fail_to_write(sink->name, error);
     g_clear_pointer(&sink->draft, g_free);
     return true;
 }

@@ -16,4 +16,12 @@ bool io_sink_is_terminal(const io_sink *sink);
 bool io_sink_write(io_sink *sink, const void *data, size_t size, GError **error);
 bool io_sink_finish(io_sink *sink, GError **error);
 
+/* How the hidden name of an unfinished output begins. */
+#define IO_DRAFT_PREFIX ".ctfconv-"
+
+/* False, with errno set, unless all of it was written. */
+bool io_write_all(int descriptor, const void *data, size_t size);
+/* Sets the error from errno, and is false. */
+bool io_fail_to_write(const char *name, GError **error);
+
 #endif

@@ -45,14 +45,16 @@ void ctfconv_notify_damage(GPtrArray *notices, const char *path, uint64_t offset
     notice->count = skipped;
 }
 
-void ctfconv_notify_loss(GPtrArray *notices, ctfconv_notice_kind kind, const ctfconv_stream *stream,
-                         uint64_t count, ctfconv_instant begin, ctfconv_instant end)
+ctfconv_notice *ctfconv_notify_loss(GPtrArray *notices, ctfconv_notice_kind kind,
+                                    const ctfconv_stream *stream, uint64_t count,
+                                    ctfconv_instant begin, ctfconv_instant end)
 {
     ctfconv_notice *notice = add_notice(notices, kind);
     notice->stream = stream;
     notice->count = count;
     notice->begin = begin;
     notice->end = end;
+    return notice;
 }
 
 void ctfconv_notices_move(GPtrArray *to, GPtrArray *from)

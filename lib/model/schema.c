@@ -107,3 +107,13 @@ bool ctfconv_mapping_contains(const ctfconv_mapping *mapping, uint64_t value)
     }
     return false;
 }
+
+bool ctfconv_mapping_has_bit(const ctfconv_mapping *flag, uint64_t bits)
+{
+    for (size_t i = 0; i < flag->range_count; i++) {
+        ctfconv_range range = flag->ranges[i];
+        if (range.lower < 64 && bits >> range.lower << (63 - (MIN(range.upper, 63) - range.lower)))
+            return true;
+    }
+    return false;
+}

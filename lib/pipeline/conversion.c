@@ -1,4 +1,5 @@
 /* A conversion from start to end: formats, inputs, output, pipeline. */
+#include "lib/io/folder.h"
 #include "lib/pipeline/timeline.h"
 #include "lib/pipeline/workers.h"
 #include "lib/print/escape.h"
@@ -14,6 +15,7 @@ const ctfconv_option *ctfconv_options(void)
         {"input-format", 'i', "FORMAT", "the inputs' format (default: detect each one's)"},
         {"output-format", 'o', "FORMAT", "the output's format (default: text)"},
         {"output", 'w', "PATH", "write there, not to standard output"},
+        {"force", 0, NULL, "replace a folder that holds an earlier output"},
         {"jobs", 'j', "N", "threads to use (default: one for each processor)"},
         {"begin", 'b', "TIME", "leave out the events before TIME"},
         {"end", 'e', "TIME", "leave out the events after TIME"},
@@ -84,15 +86,16 @@ static bool open_inputs(plan *self, GError **error)
                                self->output_format->output->only_metadata, error);
     report_notices(&self->report, self->inputs->notices);
     return is_open && timeline_adjust(self->inputs, self->conversion->settings, error) &&
-           timeline_check(self->inputs, error) &&
-           selection_bind(self->selection, self->inputs, error);
+           (self->output_format->output->is_unmerged || timeline_check(self->inputs, error));
 }
 
 static bool pump_events(plan *self, pipeline line, GError **error)
 {
     monitor shared = MONITOR_INITIALIZER;
-    g_autoptr(feeder) source = feeder_new(self->inputs->streams, self->selection, &shared);
-    g_autoptr(merge) merged = merge_new(source, self->inputs->streams->len);
+    g_autoptr(feeder) source =
+        feeder_new(self->inputs->streams, self->selection, line.output->is_unmerged, &shared);
+    g_autoptr(merge) merged =
+        merge_new(source, self->inputs->streams->len, line.output->is_unmerged);
     line.monitor = &shared;
     line.feeder = source;
     line.merge = merged;
@@ -114,37 +117,60 @@ static bool finish_output(const pipeline *line, GError **error)
     ctfconv_buffer last = {0};
     bool is_finished =
         (!line->output->finish || line->output->finish(line->output_state, &last, error)) &&
-        io_sink_write(line->sink, last.data, last.length, error) &&
-        io_sink_finish(line->sink, error);
+        (!line->sink || io_sink_write(line->sink, last.data, last.length, error));
     g_free(last.data);
     return is_finished;
 }
 
-static bool write_output(plan *self, GError **error)
+/* The output goes to `sink` or, if that is NULL, into `folder`. */
+static bool run_output(plan *self, io_sink *sink, const char *folder, GError **error)
 {
-    const ctfconv_settings *settings = self->conversion->settings;
     const ctfconv_output *output = self->output_format->output;
-    g_autoptr(io_sink) sink =
-        io_sink_open(ctfconv_settings_get(settings, "output"), self->inputs->files, error);
-    if (!sink)
-        return false;
+    g_autoptr(GPtrArray) streams = g_ptr_array_new();
+    for (guint i = 0; i < self->inputs->streams->len; i++)
+        g_ptr_array_add(streams, ((input_stream *)self->inputs->streams->pdata[i])->stream);
+    ctfconv_output_setup setup = {self->conversion->settings, self->inputs->traces, streams,
+                                  sink && io_sink_is_terminal(sink), folder};
 
-    ctfconv_output_setup setup = {settings, self->inputs->traces, io_sink_is_terminal(sink)};
     pipeline line = {.output = output,
                      .sink = sink,
                      .report = &self->report,
                      .cancelled = &self->conversion->cancelled};
     if (output->open && !(line.output_state = output->open(&setup, error)))
         return false;
-    bool is_written = pump_events(self, line, error) && finish_output(&line, error);
+    bool is_written =
+        selection_bind(self->selection, self->inputs, setup.takes_loss_records, error) &&
+        pump_events(self, line, error) && finish_output(&line, error);
     if (output->close)
         output->close(line.output_state);
     return is_written;
 }
 
+static bool write_output(plan *self, GError **error)
+{
+    const ctfconv_settings *settings = self->conversion->settings;
+    const ctfconv_output *output = self->output_format->output;
+    const char *path = ctfconv_settings_get(settings, "output");
+    if (!output->may_replace) {
+        g_autoptr(io_sink) sink = io_sink_open(path, self->inputs->files, error);
+        return sink && run_output(self, sink, NULL, error) && io_sink_finish(sink, error);
+    }
+    if (!path || g_str_equal(path, "-"))
+        return ctfconv_fail(error, CTFCONV_ERROR_OPTION, "-o %s writes a folder; name it with -w",
+                            self->output_format->name);
+    g_autoptr(io_folder) folder = io_folder_open(path, ctfconv_settings_has(settings, "force"),
+                                                 output->may_replace, self->inputs->files, error);
+    if (folder && run_output(self, NULL, io_folder_draft(folder), error) &&
+        io_folder_finish(folder, error))
+        return true;
+    if (folder)
+        io_folder_rename_in_error(folder, *error);
+    return false;
+}
+
 ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
 {
-    g_autoptr(inputs) opened = inputs_new();
+    g_autoptr(inputs) opened = inputs_new(&conversion->cancelled);
     g_autoptr(GError) failure = NULL;
     plan self = {.conversion = conversion, .inputs = opened, .report = report_new(conversion)};
     bool is_done = read_options(&self, &failure) && open_inputs(&self, &failure) &&

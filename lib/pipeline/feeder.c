@@ -36,15 +36,16 @@ struct feeder {
     const selection *selection; /* NULL while the start is being found */
     feed *feeds;
     size_t feed_count;
+    bool is_unmerged;
     GSequence *runnable; /* the most urgent first */
     size_t batch_weight, waiting_weight;
     GPtrArray *spare_batches;
 };
 
-static int compare_urgency(const void *left, const void *right, void *unused G_GNUC_UNUSED)
+static int compare_urgency(const void *left, const void *right, void *self)
 {
     const task *a = left, *b = right;
-    if (a->time != b->time)
+    if (a->time != b->time && !((const feeder *)self)->is_unmerged)
         return a->time < b->time ? -1 : 1;
     if (a->feed != b->feed)
         return a->feed < b->feed ? -1 : 1;
@@ -53,7 +54,7 @@ static int compare_urgency(const void *left, const void *right, void *unused G_G
 
 static void offer(feeder *self, task *job)
 {
-    job->runnable = g_sequence_insert_sorted(self->runnable, job, compare_urgency, NULL);
+    job->runnable = g_sequence_insert_sorted(self->runnable, job, compare_urgency, self);
 }
 
 static void add_task(feeder *self, feed *to, int64_t time)
@@ -73,7 +74,8 @@ static void free_task(void *data)
     g_free(job);
 }
 
-feeder *feeder_new(const GPtrArray *streams, const selection *wanted, monitor *shared)
+feeder *feeder_new(const GPtrArray *streams, const selection *wanted, bool is_unmerged,
+                   monitor *shared)
 {
     feeder *self = g_new(feeder, 1);
     *self = (feeder){
@@ -81,6 +83,7 @@ feeder *feeder_new(const GPtrArray *streams, const selection *wanted, monitor *s
         .selection = wanted,
         .feeds = g_new0(feed, streams->len),
         .feed_count = streams->len,
+        .is_unmerged = is_unmerged,
         .runnable = g_sequence_new(NULL),
         .batch_weight = CLAMP(MERGE_BUDGET / MAX(streams->len, 1), LIGHTEST_BATCH, HEAVIEST_BATCH),
         .spare_batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free),

@@ -11,7 +11,8 @@
 
 typedef struct feeder feeder;
 
-feeder *feeder_new(const GPtrArray *streams, const selection *wanted, monitor *shared);
+feeder *feeder_new(const GPtrArray *streams, const selection *wanted, bool is_unmerged,
+                   monitor *shared);
 void feeder_free(feeder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(feeder, feeder_free)
 

@@ -5,14 +5,13 @@
 
 #include <string.h>
 
-enum { PEEK_SIZE = 4096 };
-
-inputs *inputs_new(void)
+inputs *inputs_new(const atomic_bool *cancelled)
 {
     ctfconv_arena *arena = ctfconv_arena_new();
     inputs *self = ctfconv_arena_new0(arena, inputs, 1);
     self->arena = arena;
-    self->files = ctfconv_arena_adopt(arena, io_files_new(), (GDestroyNotify)io_files_free);
+    self->files =
+        ctfconv_arena_adopt(arena, io_files_new(cancelled), (GDestroyNotify)io_files_free);
     self->traces = ctfconv_arena_list(arena);
     self->streams = ctfconv_arena_list(arena);
     self->notices =
@@ -27,24 +26,23 @@ void inputs_free(inputs *self)
 
 static bool look_at(inputs *self, ctfconv_source *source, GError **error)
 {
-    source->is_folder = g_file_test(source->path, G_FILE_TEST_IS_DIR);
-    if (source->is_folder)
+    if (!g_str_equal(source->path, "-") && g_file_test(source->path, G_FILE_TEST_IS_DIR))
         return true;
-    io_file *file = io_files_add(self->files, source->path, error);
-    if (!file)
+    if (!(source->file = io_files_add(self->files, source->path, error)))
         return false;
-    source->peek_size = MIN(file->size, PEEK_SIZE);
-    void *peek = ctfconv_arena_allocate(self->arena, PEEK_SIZE);
+    void *peek = ctfconv_arena_allocate(self->arena, IO_PEEK_SIZE);
+    source->path = source->file->path;
     source->peek = peek;
-    return io_file_read(file, 0, peek, source->peek_size, error);
+    source->peek_size = IO_PEEK_SIZE;
+    return io_file_read_up_to(source->file, 0, peek, &source->peek_size, error);
 }
 
-static const ctfconv_format *detect(const ctfconv_format *const *formats,
+static const ctfconv_format *detect(const ctfconv_conversion *conversion,
                                     const ctfconv_source *source, GError **error)
 {
-    const ctfconv_format *best = NULL;
+    const ctfconv_format *const *formats = conversion->formats, *best = NULL;
     for (int best_score = 0; *formats; formats++) {
-        int score = (*formats)->input ? (*formats)->input->score(source) : 0;
+        int score = (*formats)->input ? (*formats)->input->score(source, conversion->settings) : 0;
         if (score > best_score) {
             best = *formats;
             best_score = score;
@@ -107,7 +105,7 @@ bool inputs_open(inputs *self, const ctfconv_conversion *conversion, const ctfco
         source->path = *path;
         if (!look_at(self, source, error))
             return false;
-        const ctfconv_format *format = forced ? forced : detect(conversion->formats, source, error);
+        const ctfconv_format *format = forced ? forced : detect(conversion, source, error);
         if (!format)
             return false;
         if (!g_hash_table_contains(sources_of, format))

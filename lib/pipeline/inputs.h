@@ -17,7 +17,7 @@ typedef struct {
     GPtrArray *notices; /* of the opening */
 } inputs;
 
-inputs *inputs_new(void);
+inputs *inputs_new(const atomic_bool *cancelled);
 void inputs_free(inputs *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(inputs, inputs_free)
 

@@ -31,13 +31,14 @@ struct merge {
     feeder *feeder;
     size_t leaves; /* a power of two */
     size_t stream_count;
+    bool is_unmerged;
     cursor *cursors;
     player *losers; /* node n has the children 2n and 2n + 1; node 0 holds the winner */
     ctfconv_instant first, last;
     size_t spent_weight; /* of the chunk being filled */
 };
 
-merge *merge_new(feeder *from, size_t stream_count)
+merge *merge_new(feeder *from, size_t stream_count, bool is_unmerged)
 {
     size_t leaves = 1;
     while (leaves < stream_count)
@@ -47,6 +48,7 @@ merge *merge_new(feeder *from, size_t stream_count)
         .feeder = from,
         .leaves = leaves,
         .stream_count = stream_count,
+        .is_unmerged = is_unmerged,
         .cursors = g_new0(cursor, leaves),
         .losers = g_new(player, leaves),
         .first = CTFCONV_NO_INSTANT,
@@ -88,7 +90,7 @@ HOT player replay(player *losers, size_t leaves, player rising)
 
 static void note_step_back(ctfconv_chunk *chunk, cursor *in, int64_t before)
 {
-    if (in->has_stepped_back)
+    if (in->has_stepped_back || in->next->packet->stream->is_unordered)
         return;
     in->has_stepped_back = true;
     ctfconv_notify(chunk->notices, CTFCONV_NOTICE_WARNING,
@@ -119,6 +121,14 @@ static void take_events(merge *self, ctfconv_chunk *chunk)
     chunk->event_count = count;
 }
 
+/* The same, where the winner stays the winner until it ends. */
+static void take_run(merge *self, ctfconv_chunk *chunk)
+{
+    cursor *from = &self->cursors[self->losers[0].stream];
+    while (chunk->event_count < MERGE_CHUNK_EVENTS && from->next != from->end)
+        chunk->events[chunk->event_count++] = from->next++;
+}
+
 /* Gives the winner its stream's next batch, which may be empty. */
 static void refill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
 {
@@ -141,6 +151,8 @@ static void refill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
             return;
         to->next = to->batch->events;
         to->end = to->next + to->batch->event_count;
+        if (self->is_unmerged)
+            return;
         if (to->next->at.time < winner.time)
             note_step_back(chunk, to, winner.time);
         winner.time = to->next->at.time;
@@ -152,7 +164,7 @@ bool merge_fill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
 {
     self->spent_weight = 0;
     while (self->losers[0].time != KEY_ENDED && self->spent_weight < MOST_SPENT_WEIGHT) {
-        take_events(self, chunk);
+        (self->is_unmerged ? take_run : take_events)(self, chunk);
         if (chunk->event_count == MERGE_CHUNK_EVENTS)
             break;
         refill(self, chunk, spent);

@@ -8,7 +8,8 @@ enum { MERGE_CHUNK_EVENTS = 1024 };
 
 typedef struct merge merge;
 
-merge *merge_new(feeder *from, size_t stream_count);
+/* If `is_unmerged`, streams come whole, one after another. */
+merge *merge_new(feeder *from, size_t stream_count, bool is_unmerged);
 void merge_free(merge *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(merge, merge_free)
 

@@ -8,6 +8,7 @@
 struct selection {
     bound begin, end;
     bool wants_intersection;
+    bool wants_loss_records;
     GHashTable *intersections; /* trace -> ctfconv_period */
 };
 
@@ -86,8 +87,9 @@ static bool find_intersections(selection *self, const inputs *opened, GError **e
     return true;
 }
 
-bool selection_bind(selection *self, const inputs *opened, GError **error)
+bool selection_bind(selection *self, const inputs *opened, bool wants_loss_records, GError **error)
 {
+    self->wants_loss_records = wants_loss_records;
     bool has_bound = self->begin.kind != BOUND_NONE || self->end.kind != BOUND_NONE;
     for (guint i = 0; has_bound && i < opened->streams->len; i++) {
         const ctfconv_stream *stream = ((input_stream *)opened->streams->pdata[i])->stream;
@@ -121,8 +123,18 @@ ctfconv_period selection_period(const selection *self, const ctfconv_stream *str
     return shared ? intersect(range, *shared) : range;
 }
 
+static void drop_loss_record(ctfconv_batch *batch)
+{
+    for (guint i = 0; i < batch->notices->len && batch->event_count; i++) {
+        if (((const ctfconv_notice *)batch->notices->pdata[i])->has_record)
+            memmove(batch->events, batch->events + 1, --batch->event_count * sizeof *batch->events);
+    }
+}
+
 void selection_apply(const selection *self, const ctfconv_stream *stream, ctfconv_batch *batch)
 {
+    if (!self->wants_loss_records)
+        drop_loss_record(batch);
     ctfconv_period wanted = selection_period(self, stream);
     if (wanted.begin == INT64_MIN && wanted.end == INT64_MAX)
         return;

@@ -11,7 +11,7 @@ void selection_free(selection *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(selection, selection_free)
 
 /* Works out what depends on the inputs. Comes before any framing. */
-bool selection_bind(selection *self, const inputs *opened, GError **error);
+bool selection_bind(selection *self, const inputs *opened, bool wants_loss_records, GError **error);
 
 /* Whether it must be told when the trace starts. */
 bool selection_needs_start(const selection *self);

@@ -84,7 +84,9 @@ static bool deliver(pipeline *line, ctfconv_chunk *chunk, GError **error)
 {
     if (*line->cancelled)
         return ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
-    if (!io_sink_write(line->sink, chunk->encoded.data, chunk->encoded.length, error))
+    if (!(line->output->commit
+              ? line->output->commit(line->output_state, chunk, error)
+              : io_sink_write(line->sink, chunk->encoded.data, chunk->encoded.length, error)))
         return false;
     report_notices(line->report, chunk->notices);
     line->event_count += chunk->event_count;

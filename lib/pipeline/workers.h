@@ -12,7 +12,7 @@ typedef struct {
     merge *merge;
     const ctfconv_output *output;
     void *output_state;
-    io_sink *sink;
+    io_sink *sink; /* NULL if the output writes a folder */
     report *report;
     const atomic_bool *cancelled;
     uint64_t event_count; /* committed so far */

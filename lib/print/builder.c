@@ -89,6 +89,27 @@ void print_float(print_builder *builder, const ctfconv_type *type, bool is_exact
              (type->size == 32 ? PRINT_FLOAT_SINGLE : 0) | (is_exact ? PRINT_FLOAT_EXACT : 0));
 }
 
+void print_zero_byte(print_builder *builder)
+{
+    g_string_append_c(builder->literal, '\0');
+}
+
+void print_bytes(print_builder *builder, unsigned size)
+{
+    add_step(builder, PRINT_BYTES, size)->mask = low_bits(size);
+}
+
+void print_hole(print_builder *builder, print_action action, unsigned hole, unsigned style)
+{
+    add_step(builder, action, style)->jump = (int32_t)hole;
+}
+
+void print_conversion(print_builder *builder, const printf_conversion *conversion)
+{
+    add_step(builder, PRINT_CONVERSION, 0)->conversion =
+        ctfconv_arena_copy(builder->arena, conversion, sizeof *conversion);
+}
+
 static print_piece make_piece(print_builder *builder, const char *text)
 {
     size_t length = strlen(text);
@@ -97,8 +118,8 @@ static print_piece make_piece(print_builder *builder, const char *text)
     return (print_piece){memcpy(copy, text, length + 1), length};
 }
 
-void print_enumeration_labels(print_builder *builder, const ctfconv_type *type,
-                              const print_label_style *style)
+void print_labels_of(print_builder *builder, const ctfconv_type *type,
+                     const print_label_style *style)
 {
     print_piece *each =
         ctfconv_arena_new0(builder->arena, print_piece, type->mapping_count + 1) + 1;
@@ -110,14 +131,15 @@ void print_enumeration_labels(print_builder *builder, const ctfconv_type *type,
         builder->room += strlen(style->separator);
     }
     print_labels *labels = ctfconv_arena_new0(builder->arena, print_labels, 1);
-    *labels = (print_labels){type,
-                             range_map_new(builder->arena, type),
-                             each,
-                             strlen(style->before),
-                             strlen(style->after),
-                             make_piece(builder, style->open),
-                             make_piece(builder, style->separator),
-                             make_piece(builder, style->close)};
+    *labels =
+        (print_labels){type,
+                       type->kind == CTFCONV_BIT_MAP ? NULL : range_map_new(builder->arena, type),
+                       each,
+                       strlen(style->before),
+                       strlen(style->after),
+                       make_piece(builder, style->open),
+                       make_piece(builder, style->separator),
+                       make_piece(builder, style->close)};
     add_step(builder, PRINT_LABELS, 0)->labels = labels;
 }
 
@@ -176,12 +198,28 @@ void print_choice_end(print_builder *builder, print_mark choice, size_t option_c
     }
 }
 
+void print_boolean(print_builder *builder)
+{
+    print_mark choice = print_choice_begin(builder, 2);
+    print_option_begin(builder, choice, 0);
+    print_literal(builder, "false");
+    print_option_begin(builder, choice, 1);
+    print_literal(builder, "true");
+    print_choice_end(builder, choice, 2);
+}
+
 void print_skip(print_builder *builder, const ctfconv_type *type)
 {
     if (type->kind == CTFCONV_ARRAY) {
         print_mark array = print_array_begin(builder);
         print_skip(builder, type->element);
         print_array_end(builder, array, 0);
+    } else if (type->kind == CTFCONV_OPTIONAL) {
+        print_mark choice = print_choice_begin(builder, 2);
+        print_option_begin(builder, choice, 0);
+        print_option_begin(builder, choice, 1);
+        print_skip(builder, type->element);
+        print_choice_end(builder, choice, 2);
     } else if (type->kind == CTFCONV_VARIANT) {
         print_mark choice = print_choice_begin(builder, type->member_count);
         for (size_t i = 0; i < type->member_count; i++) {

@@ -25,10 +25,19 @@ void print_time(print_builder *builder, times_style style);
 void print_bits(print_builder *builder, print_action action, unsigned width, char ten);
 void print_float(print_builder *builder, const ctfconv_type *type, bool is_exact);
 
+/* "true" or "false". */
+void print_boolean(print_builder *builder);
+void print_conversion(print_builder *builder, const printf_conversion *conversion);
+
+void print_zero_byte(print_builder *builder);
+void print_bytes(print_builder *builder, unsigned size);
+/* For the actions that make or fill a hole. */
+void print_hole(print_builder *builder, print_action action, unsigned hole, unsigned style);
+
 /* Passes over a value without printing it. */
 void print_skip(print_builder *builder, const ctfconv_type *type);
 
-/* How an enumeration's labels look. */
+/* How an enumeration's labels, or a bit map's flags, look. */
 typedef struct {
     escape_style escape;
     const char *none;                     /* where no label matches */
@@ -36,8 +45,8 @@ typedef struct {
     const char *open, *separator, *close; /* around and between several */
 } print_label_style;
 
-void print_enumeration_labels(print_builder *builder, const ctfconv_type *type,
-                              const print_label_style *style);
+void print_labels_of(print_builder *builder, const ctfconv_type *type,
+                     const print_label_style *style);
 
 /* A step that a later one jumps back to, or completes. */
 typedef guint print_mark;

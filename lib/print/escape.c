@@ -9,9 +9,13 @@
 
 enum { DELETE = 0x7F, LAST_CONTROL = 0x9F, HIGH_BIT = -128 };
 
-/* Bytes from 0x80 up are negative, and so below any limit unless their high bit is flipped. */
+/*
+ * Bytes from 0x80 up are negative, and so below any limit unless their high bit is flipped. The
+ * places left over in a list hold NUL.
+ */
 const escape_filter escape_filters[] = {
     [ESCAPE_NOTHING] = {.limit = ALL(HIGH_BIT)},
+    [ESCAPE_NUL] = {.limit = ALL(HIGH_BIT)},
     [ESCAPE_TERMINAL] = {.limit = ALL(' '), .listed = {ALL(DELETE)}},
     [ESCAPE_LINE] = {.limit = ALL(' '), .listed = {ALL(DELETE)}},
     [ESCAPE_C] = {.flip = ALL(HIGH_BIT),
@@ -55,6 +59,8 @@ char *escape_character(char *out, const char **text, const char *end, escape_sty
         *out = *start;
         return out + 1;
     }
+    if (style == ESCAPE_NUL)
+        return stpcpy(out, "\xC0\x80");
     if (byte <= DELETE)
         return put_escape(out, byte, style == ESCAPE_JSON);
 

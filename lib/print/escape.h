@@ -6,6 +6,7 @@
 
 typedef enum {
     ESCAPE_NOTHING,
+    ESCAPE_NUL,        /* it becomes C0 80, as in Java's UTF-8, so that a NUL can end the string */
     ESCAPE_TERMINAL,   /* only what a terminal would obey; tabs and line feeds stay */
     ESCAPE_LINE,       /* those two as well */
     ESCAPE_C,          /* babeltrace2's strings: bytes from 0x80 up pass unchecked */

@@ -2,6 +2,7 @@
 #ifndef PRINT_FLOATS_H
 #define PRINT_FLOATS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { FLOATS_ROOM = 128, FLOATS_LEAST_POWER = -310, FLOATS_MOST_POWER = 332 };
@@ -17,6 +18,20 @@ typedef struct {
 } floats_table;
 
 void floats_table_init(floats_table *table);
+
+/* The value of a float on the tape. */
+static inline double floats_from_bits(uint64_t bits, bool is_single)
+{
+    union {
+        uint32_t bits;
+        float value;
+    } single = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    return is_single ? single.value : wide.value;
+}
 
 /* What "%g" prints. */
 char *floats_general(char *out, double value, const floats_table *table);

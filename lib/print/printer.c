@@ -35,6 +35,9 @@ typedef struct {
     array_walk arrays[PRINT_MAX_DEPTH];
     size_t packet_start; /* where the packet's text began, in the chunk's buffer */
     packet_text packets[PACKET_TEXTS];
+    size_t *holes; /* where each is in the chunk's buffer */
+    size_t hole_count;
+    unsigned spare_bits;
 } context;
 
 printer *printer_new(print_compiler compile, const void *style, size_t style_size)
@@ -98,15 +101,17 @@ HOT char *put_piece(char *out, print_piece piece)
     return out + piece.length;
 }
 
-/* The ranges that overlap here may all be one label's. */
+/* Looks at every mapping: for a bit map, or where ranges overlap. */
 static char *put_several_labels(char *out, const print_labels *labels, uint64_t value)
 {
     char *start = out;
-    size_t matches = 0, last = 0;
+    size_t matches = 0;
+    ptrdiff_t last = RANGE_MAP_NONE;
     for (size_t i = 0; i < labels->type->mapping_count; i++) {
-        if (!ctfconv_mapping_contains(&labels->type->mappings[i], value))
+        if (!(labels->map ? ctfconv_mapping_contains
+                          : ctfconv_mapping_has_bit)(&labels->type->mappings[i], value))
             continue;
-        print_piece whole = labels->each[last = i];
+        print_piece whole = labels->each[last = (ptrdiff_t)i];
         out = put_piece(out, matches++ ? labels->separator : labels->open);
         out = put_piece(out, (print_piece){whole.text + labels->before,
                                            whole.length - labels->before - labels->after});
@@ -116,22 +121,14 @@ static char *put_several_labels(char *out, const print_labels *labels, uint64_t 
 
 HOT char *put_labels(char *out, const print_labels *labels, uint64_t value)
 {
-    int32_t found = range_map_find(labels->map, value);
+    int32_t found = labels->map ? range_map_find(labels->map, value) : RANGE_MAP_SEVERAL;
     return found == RANGE_MAP_SEVERAL ? put_several_labels(out, labels, value)
                                       : put_piece(out, labels->each[found]);
 }
 
 HOT char *put_float(char *out, uint64_t bits, unsigned flags, const floats_table *table)
 {
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)bits};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    double value = flags & PRINT_FLOAT_SINGLE ? single.value : wide.value;
+    double value = floats_from_bits(bits, flags & PRINT_FLOAT_SINGLE);
     return flags & PRINT_FLOAT_EXACT ? floats_exact(out, value, table)
                                      : floats_general(out, value, table);
 }
@@ -155,6 +152,19 @@ HOT char *put_delta(char *out, int64_t time, int64_t previous)
     uint64_t delta = (uint64_t)time - (uint64_t)previous;
     *out = time < previous ? '-' : '+';
     return times_print_duration(out + 1, time < previous ? -delta : delta);
+}
+
+HOT char *put_microseconds_delta(char *out, int64_t time, int64_t previous)
+{
+    uint64_t delta = previous == CTFCONV_NO_TIME ? 0 : (uint64_t)time - (uint64_t)previous;
+    if (time < previous) {
+        *out++ = '-';
+        delta = -delta;
+    }
+    out = digits_decimal(out, delta / 1000, false);
+    *out = '.';
+    memcpy(out + 1, digits_triples[delta % 1000], 4);
+    return out + 4;
 }
 
 /* Between clocks, the difference means nothing; it wraps, as in babeltrace2. */
@@ -188,6 +198,27 @@ static void keep_packet_text(context *run, const ctfconv_packet *packet, const c
     kept->packet = packet;
     kept->length = (size_t)(end - start);
     memcpy(kept->text, start, sizeof kept->text);
+}
+
+HOT size_t offset_of(const context *run, const char *out)
+{
+    return (size_t)(out - run->chunk->encoded.data);
+}
+
+HOT char *put_hole(context *run, char *out, size_t hole)
+{
+    if (G_UNLIKELY(hole >= run->hole_count))
+        run->holes = g_renew(size_t, run->holes, run->hole_count = 2 * hole + 8);
+    run->holes[hole] = offset_of(run, out);
+    run->spare_bits = 0;
+    store_64(out, 0, false);
+    return out + 4;
+}
+
+HOT void fill_hole(context *run, const print_step *step, uint64_t value)
+{
+    uint32_t bytes = GUINT32_TO_LE((uint32_t)value);
+    memcpy(run->chunk->encoded.data + run->holes[step->jump], &bytes, sizeof bytes);
 }
 
 HOT char *run_program(context *run, char *out, const print_program *program,
@@ -231,6 +262,14 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             out = put_blob(out, tape[0].bytes, (size_t)tape[1].bits, (char)step->style);
             tape += 2;
             break;
+        case PRINT_CONVERSION:
+            out = reserve(run, out, program->room + printf_room(step->conversion, tape));
+            out = printf_convert(out, step->conversion, tape);
+            tape += step->conversion->slots;
+            break;
+        case PRINT_REWIND:
+            tape--;
+            break;
         case PRINT_SKIP:
             tape++;
             break;
@@ -244,7 +283,7 @@ HOT char *run_program(context *run, char *out, const print_program *program,
                 out += kept->length;
                 step += step->jump - 1;
             } else {
-                run->packet_start = (size_t)(out - run->chunk->encoded.data);
+                run->packet_start = offset_of(run, out);
                 tape = event->packet->context;
             }
             break;
@@ -259,6 +298,9 @@ HOT char *run_program(context *run, char *out, const print_program *program,
         case PRINT_DELTA:
             out = put_delta(out, event->at.time, run->previous.time);
             break;
+        case PRINT_MICROSECONDS_DELTA:
+            out = put_microseconds_delta(out, event->at.time, run->previous.time);
+            break;
         case PRINT_CYCLES:
             out = digits_padded(out, event->at.cycles, 20);
             break;
@@ -272,6 +314,29 @@ HOT char *run_program(context *run, char *out, const print_program *program,
         case PRINT_STREAM_NAME:
             out = put_string(run, out, event->packet->stream->name,
                              event->packet->stream->name_length, step->style, program->room);
+            break;
+        case PRINT_BYTES:
+            store_64(out, tape++->bits & step->mask, false);
+            out += (step->style + 7) / 8;
+            run->spare_bits = -step->style & 7;
+            break;
+        case PRINT_RAW:
+            out = reserve(run, out, program->room + (size_t)tape[1].bits);
+            out = mempcpy(out, tape[0].bytes, (size_t)tape[1].bits);
+            tape += 2;
+            break;
+        case PRINT_WHOLE:
+            run->spare_bits = 0;
+            break;
+        case PRINT_HOLE:
+            out = put_hole(run, out, (size_t)step->jump);
+            break;
+        case PRINT_FILL:
+            fill_hole(run, step, tape[step->style].bits);
+            break;
+        case PRINT_SEAL:
+            fill_hole(run, step,
+                      (offset_of(run, out) - run->holes[step->jump] - 4) * 8 - run->spare_bits);
             break;
         case PRINT_ARRAY:
             if (tape->bits)
@@ -321,5 +386,6 @@ void printer_encode(void *self, ctfconv_chunk *chunk)
         out = run_program(&run, out, program, event);
         run.previous = event->at;
     }
-    chunk->encoded.length = (size_t)(out - chunk->encoded.data);
+    chunk->encoded.length = offset_of(&run, out);
+    g_free(run.holes);
 }

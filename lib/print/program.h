@@ -8,6 +8,7 @@
 #define PRINT_PROGRAM_H
 
 #include "lib/model/range_map.h"
+#include "lib/print/conversion.h"
 #include "lib/print/times.h"
 
 #include <ctfconv/events.h>
@@ -19,16 +20,18 @@ typedef enum {
     PRINT_LITERAL,
 
     /* These take a value from the tape. */
-    PRINT_DECIMAL, /* `style` is whether it is signed */
-    PRINT_HEX,     /* of the bits in `mask`; `style` is the digit ten */
-    PRINT_OCTAL,   /* of the bits in `mask` */
-    PRINT_BINARY,  /* `style` is the width */
-    PRINT_FLOAT,   /* `style` is a set of print_float_flags */
-    PRINT_STRING,  /* `style` is an escape_style */
-    PRINT_BLOB,    /* `style` is the character before each byte, or 0 */
-    PRINT_SKIP,    /* passes over one slot */
+    PRINT_DECIMAL,    /* `style` is whether it is signed */
+    PRINT_HEX,        /* of the bits in `mask`; `style` is the digit ten */
+    PRINT_OCTAL,      /* of the bits in `mask` */
+    PRINT_BINARY,     /* `style` is the width */
+    PRINT_FLOAT,      /* `style` is a set of print_float_flags */
+    PRINT_STRING,     /* `style` is an escape_style */
+    PRINT_BLOB,       /* `style` is the character before each byte, or 0 */
+    PRINT_CONVERSION, /* one of printf's, with the values that it takes */
+    PRINT_SKIP,       /* passes over one slot */
 
     PRINT_LABELS, /* of the next slot, which it leaves */
+    PRINT_REWIND, /* goes back one slot */
 
     /*
      * The steps between these two take their values from the packet's context. Their text is kept,
@@ -40,16 +43,26 @@ typedef enum {
     /* These print the event's own properties. */
     PRINT_TIME,
     PRINT_DELTA,
+    PRINT_MICROSECONDS_DELTA,
     PRINT_CYCLES,
     PRINT_CYCLES_DELTA,
     PRINT_ELAPSED,
     PRINT_STREAM_NAME, /* `style` is an escape_style */
+
+    /* These are for binary formats. Their integers are little-endian. */
+    PRINT_BYTES, /* takes an integer of `style` bits, and prints it in whole bytes */
+    PRINT_RAW,   /* takes a blob */
+    PRINT_WHOLE, /* notes that the last byte has no spare bits */
+    PRINT_HOLE,  /* prints 32 zero bits, as the hole numbered `jump` */
+    PRINT_FILL,  /* fills that hole from the slot that is `style` ahead */
+    PRINT_SEAL,  /* fills that hole with how many bits follow it, less the last byte's spare ones */
 
     /* These go to the step that is `jump` away. */
     PRINT_ARRAY,  /* takes the count; jumps if it is 0 */
     PRINT_INDEX,  /* prints the element's index, and never jumps */
     PRINT_REPEAT, /* if elements remain, prints `style` (unless it is 0) and jumps back */
     PRINT_CHOICE, /* takes an index, and jumps by `jumps[index]` */
+
     PRINT_JUMP,
 } print_action;
 
@@ -61,10 +74,10 @@ typedef struct {
     size_t length;
 } print_piece;
 
-/* The labels of an enumeration, rendered beforehand. */
+/* The labels of an enumeration, or the flags of a bit map, rendered beforehand. */
 typedef struct {
     const ctfconv_type *type;
-    const range_map *map;
+    const range_map *map;               /* NULL for a bit map */
     const print_piece *each;            /* for a mapping; at RANGE_MAP_NONE, for no mapping */
     size_t before, after;               /* how much of each of those surrounds the label itself */
     print_piece open, separator, close; /* around and between several */
@@ -81,6 +94,7 @@ typedef struct {
         times_style time;
         const print_labels *labels;
         const int32_t *jumps;
+        const printf_conversion *conversion;
     };
 } print_step;
 

@@ -12,7 +12,7 @@ typedef struct {
 bool ctf_is_metadata_file(const ctfconv_source *source)
 {
     g_autofree char *name = g_path_get_basename(source->path);
-    return !source->is_folder && g_str_equal(name, "metadata");
+    return source->file && g_str_equal(name, "metadata");
 }
 
 static void visit(search *self, const char *path, const char *below)

@@ -15,10 +15,10 @@ typedef struct {
     ctf_trace *last_trace;
 } opening;
 
-static int score(const ctfconv_source *source)
+static int score(const ctfconv_source *source, const ctfconv_settings *settings G_GNUC_UNUSED)
 {
     /* Any folder may have traces below it. */
-    return source->is_folder ? 10 : ctf_is_metadata_file(source) ? 50 : 0;
+    return !source->file ? 10 : ctf_is_metadata_file(source) ? 50 : 0;
 }
 
 static void clear_trace(void *data)

@@ -7,7 +7,7 @@ enum {
     SMALL_PACKET = 4 << 10,
     NARROW_WINDOW = 512,
     WIDE_WINDOW = 64 << 10,
-    LEAST_UNUSED_SPACE = 64,
+
 };
 
 struct ctf_scanner {
@@ -129,7 +129,7 @@ bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *no
     g_autofree char *fault = read_head(scanner, cursor, is_dense ? WIDE_WINDOW : NARROW_WINDOW);
     if (!fault)
         return true;
-    if (!scanner->error && ctf_is_unused_space(file, start))
+    if (!scanner->error && io_file_is_unused_from(file, start))
         return false;
 
     recover(scanner, cursor);
@@ -139,19 +139,4 @@ bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *no
         ctfconv_notify_damage(notices, file->path, start, cursor->offset - start, fault);
     g_clear_error(&scanner->error);
     return cursor->offset < file->size;
-}
-
-bool ctf_is_unused_space(io_file *file, uint64_t offset)
-{
-    uint8_t bytes[1 + 4096];
-    if (file->size - offset < LEAST_UNUSED_SPACE || !io_file_read(file, offset, bytes, 1, NULL) ||
-        (bytes[0] != 0x00 && bytes[0] != 0xFF))
-        return false;
-    for (size_t size; (size = (size_t)MIN(file->size - offset, sizeof bytes - 1)); offset += size) {
-        /* Bytes that each equal the one before them all equal the first. */
-        if (!io_file_read(file, offset, bytes + 1, size, NULL) ||
-            memcmp(bytes, bytes + 1, size) != 0)
-            return false;
-    }
-    return true;
 }

@@ -25,7 +25,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ctf_scanner, ctf_scanner_free)
  */
 bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *notices);
 
-/* Whether the rest of a file is space that was set aside and never used. */
-bool ctf_is_unused_space(io_file *file, uint64_t offset);
-
 #endif

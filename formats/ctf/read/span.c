@@ -111,7 +111,7 @@ static void skip_packet(filling *self, const char *cause)
     ctf_span *span = self->span;
     uint64_t at = self->machine.position / 8,
              end = MIN((self->head.content_bits + 7) / 8, bytes_left(span));
-    if (ctf_is_unused_space(span->file, span->offset + (self->machine.position + 7) / 8))
+    if (io_file_is_unused_from(span->file, span->offset + (self->machine.position + 7) / 8))
         span->end = span->offset;
     else
         ctfconv_notify_damage(span->notices, span->file->path, span->offset + at, end - at, cause);

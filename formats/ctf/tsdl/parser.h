@@ -13,6 +13,7 @@
 #define CTF_TSDL_PARSER_H
 
 #include "formats/ctf/layout.h"
+#include "formats/ctf/tsdl/keywords.h"
 #include "formats/ctf/tsdl/syntax.h"
 
 /* A pair of braces, or the whole file. */
@@ -148,7 +149,7 @@ bool tsdl_declare(tsdl_parser *parser, const tsdl_statement *statement, tsdl_tak
 /* Takes a typedef, a typealias, or a declaration that only names a type. */
 bool tsdl_define(tsdl_parser *parser, const tsdl_statement *statement);
 bool tsdl_check_name(tsdl_parser *parser, const tsdl_declarator *declarator);
-bool tsdl_is_c_type_word(const char *word);
+
 /* Closes a compound, and checks it against the limits. */
 ctf_field *tsdl_close(tsdl_parser *parser, ctf_field *field, tsdl_place place);
 

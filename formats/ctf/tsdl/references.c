@@ -20,11 +20,6 @@ typedef struct {
     ctf_scope scope;
 } walk;
 
-static const char *const scope_prefixes[CTF_SCOPE_COUNT] = {
-    "trace.packet.header.",  "stream.packet.context.", "stream.event.header.",
-    "stream.event.context.", "event.context.",         "event.fields.",
-};
-
 bool tsdl_refer(tsdl_parser *parser, ctf_field *field, const tsdl_value *path)
 {
     if (path->kind != TSDL_PATH)
@@ -93,8 +88,8 @@ static ctf_field *find_source(const walk *self, const tsdl_declaration *asking, 
 {
     const char *path = asking->reference;
     for (ctf_scope scope = 0; self->scopes && scope <= self->scope; scope++) {
-        if (self->scopes[scope] && g_str_has_prefix(path, scope_prefixes[scope]))
-            return follow(self->scopes[scope], path + strlen(scope_prefixes[scope]), inside);
+        if (self->scopes[scope] && g_str_has_prefix(path, tsdl_scope_prefixes[scope]))
+            return follow(self->scopes[scope], path + strlen(tsdl_scope_prefixes[scope]), inside);
     }
     ctf_field *found = NULL;
     for (const level *each = inside; each && !found; each = each->outer) {

@@ -3,28 +3,12 @@
 
 #include <string.h>
 
-bool tsdl_is_c_type_word(const char *word)
-{
-    static const char *const words[] = {"char",  "const",    "double",     "float",    "int",
-                                        "long",  "short",    "signed",     "unsigned", "void",
-                                        "_Bool", "_Complex", "_Imaginary", NULL};
-    return g_strv_contains(words, word);
-}
-
-/* The keywords that the lexer takes for plain words, apart from C's types. */
-static bool is_keyword(const char *word)
-{
-    static const char *const words[] = {"callsite", "clock",  "env",   "event", "floating_point",
-                                        "stream",   "string", "trace", NULL};
-    return g_strv_contains(words, word);
-}
-
 bool tsdl_check_name(tsdl_parser *parser, const tsdl_declarator *declarator)
 {
     const char *name = declarator->name;
     if (!name)
         return tsdl_fail(parser, declarator->place, "a name is missing");
-    if (is_keyword(name) || tsdl_is_c_type_word(name))
+    if (tsdl_is_keyword(name))
         return tsdl_fail(parser, declarator->place, "`%s` is a keyword; write `_%s`", name, name);
     return true;
 }
@@ -192,7 +176,7 @@ static bool take_typedef(tsdl_parser *parser, const tsdl_declarator *declarator,
 static bool take_typealias(tsdl_parser *parser, const tsdl_declarator *declarator, ctf_field *field,
                            void *name)
 {
-    if (is_keyword(name))
+    if (tsdl_is_keyword(name) && !tsdl_is_c_type_word(name))
         return tsdl_fail(parser, declarator->place, "`%s` is a keyword", (const char *)name);
     return add_name(parser, name, field, declarator->place);
 }

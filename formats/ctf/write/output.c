@@ -1,0 +1,192 @@
+/* Gives each trace its folder, and hands each stream's events and losses to its writer. */
+#include "formats/ctf/write/output.h"
+
+#include "formats/ctf/metadata.h"
+#include "formats/ctf/write/describe.h"
+#include "formats/ctf/write/stream.h"
+#include "lib/io/folder.h"
+#include "lib/io/sink.h"
+
+typedef struct {
+    ctfconv_arena *arena;
+    const ctfconv_output_setup *setup;
+    unsigned version;
+    printer *encoder;
+    GHashTable *folders;         /* ctfconv_trace -> ctf_trace_folder */
+    GHashTable *context_classes; /* ctfconv_stream_class -> ctfconv_event_class */
+    GHashTable *declared;        /* the event classes that were there from the start */
+
+    const ctfconv_stream *stream; /* the one being written, or NULL */
+    ctf_stream_writer *writer;
+} output;
+
+static GHashTable *new_table(output *self, GHashFunc hash, GEqualFunc equal,
+                             GDestroyNotify free_key)
+{
+    return ctfconv_arena_adopt(self->arena, g_hash_table_new_full(hash, equal, free_key, NULL),
+                               (GDestroyNotify)g_hash_table_unref);
+}
+
+static void add_trace(output *self, const ctfconv_trace *trace, GHashTable *folder_names)
+{
+    ctf_trace_folder *folder = ctfconv_arena_new0(self->arena, ctf_trace_folder, 1);
+    *folder = (ctf_trace_folder){trace, self->setup->folder,
+                                 new_table(self, g_str_hash, g_str_equal, g_free)};
+    io_safe_name("metadata", folder->file_names);
+    io_safe_name("index", folder->file_names);
+    if (self->setup->traces->len > 1) {
+        g_autofree char *whole = g_canonicalize_filename(trace->path, NULL),
+                        *last = g_path_get_basename(whole);
+        const char *name =
+            io_safe_name(strchr(trace->name, '/') ? trace->name : last, folder_names);
+        folder->path = ctfconv_arena_printf(self->arena, "%s/%s", self->setup->folder, name);
+    }
+    g_hash_table_insert(self->folders, (void *)trace, folder);
+
+    for (guint i = 0; i < trace->stream_classes->len; i++) {
+        const ctfconv_stream_class *class = trace->stream_classes->pdata[i];
+        ctfconv_event_class context = {.stream_class = class, .id = CTF_CONTEXT_CLASS_ID};
+        g_hash_table_insert(self->context_classes, (void *)class,
+                            ctfconv_arena_copy(self->arena, &context, sizeof context));
+        for (guint e = 0; e < class->event_classes->len; e++)
+            g_hash_table_add(self->declared, class->event_classes->pdata[e]);
+    }
+}
+
+static void *open_output(ctfconv_output_setup *setup, GError **error)
+{
+    int64_t version = 1;
+    if (!ctfconv_settings_get_integer(setup->settings, "ctf-version", 1, 1, &version, error))
+        return NULL;
+
+    ctfconv_arena *arena = ctfconv_arena_new();
+    output *self = ctfconv_arena_new0(arena, output, 1);
+    *self = (output){arena, setup, (unsigned)version,
+                     ctfconv_arena_adopt(arena, ctf_encoder_new((unsigned)version), printer_free)};
+    self->folders = new_table(self, NULL, NULL, NULL);
+    self->context_classes = new_table(self, NULL, NULL, NULL);
+    self->declared = new_table(self, NULL, NULL, NULL);
+    GHashTable *folder_names = new_table(self, g_str_hash, g_str_equal, g_free);
+    io_safe_name("metadata", folder_names);
+    for (guint i = 0; i < setup->traces->len; i++)
+        add_trace(self, setup->traces->pdata[i], folder_names);
+
+    for (guint i = 0; i < setup->streams->len; i++) {
+        const ctfconv_stream *stream = setup->streams->pdata[i];
+        ctf_trace_folder *folder = g_hash_table_lookup(self->folders, stream->class->trace);
+        folder->next_id = MAX(folder->next_id, stream->id + 1);
+    }
+    return self;
+}
+
+static void close_output(void *data)
+{
+    output *self = data;
+    g_clear_pointer(&self->writer, ctf_stream_writer_free);
+    ctfconv_arena_free(self->arena);
+}
+
+static void encode(void *self, ctfconv_chunk *chunk)
+{
+    printer_encode(((output *)self)->encoder, chunk);
+}
+
+/* `stream` is NULL after the last. Two with the same ids, which come together, would be joined. */
+static bool turn_to(output *self, const ctfconv_stream *stream, GError **error)
+{
+    const ctfconv_stream *previous = self->stream;
+    if (stream == previous)
+        return true;
+    if (previous && !ctf_stream_writer_finish(self->writer, error))
+        return false;
+    g_clear_pointer(&self->writer, ctf_stream_writer_free);
+    self->stream = stream;
+    if (stream) {
+        ctf_trace_folder *folder = g_hash_table_lookup(self->folders, stream->class->trace);
+        bool is_twin = previous && previous->class == stream->class && previous->id == stream->id;
+        self->writer = ctf_stream_writer_new(
+            stream, is_twin ? folder->next_id++ : stream->id, folder, self->encoder,
+            g_hash_table_lookup(self->context_classes, stream->class));
+    }
+    return true;
+}
+
+static bool write_events(output *self, const ctfconv_event *const *events, size_t count,
+                         const char **bodies, GError **error)
+{
+    for (size_t taken; count > 0; events += taken, count -= taken) {
+        if (!turn_to(self, events[0]->packet->stream, error) ||
+            !(taken = ctf_stream_writer_add(self->writer, events, count, bodies, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool commit(void *data, const ctfconv_chunk *chunk, GError **error)
+{
+    output *self = data;
+    const char *bodies = chunk->encoded.data;
+    size_t done = 0;
+    for (guint i = 0; i < chunk->notices->len; i++) {
+        const ctfconv_notice *loss = chunk->notices->pdata[i];
+        if (!loss->stream)
+            continue;
+        if (!write_events(self, chunk->events + done, loss->position - done, &bodies, error) ||
+            !turn_to(self, loss->stream, error))
+            return false;
+        ctf_stream_writer_note_loss(self->writer, loss);
+        done = loss->position;
+    }
+    return write_events(self, chunk->events + done, chunk->event_count - done, &bodies, error);
+}
+
+static bool finish(void *data, ctfconv_buffer *last G_GNUC_UNUSED, GError **error)
+{
+    output *self = data;
+    bool is_written = turn_to(self, NULL, error);
+    for (guint i = 0; is_written && i < self->setup->traces->len; i++) {
+        const ctf_trace_folder *folder =
+            g_hash_table_lookup(self->folders, self->setup->traces->pdata[i]);
+        g_autofree char *text =
+            ctf_describe(folder->trace, self->version, folder->digest + i, self->declared);
+        g_autofree char *path = g_build_filename(folder->path, "metadata", NULL);
+        is_written = io_append(path, text, strlen(text), error);
+    }
+    return is_written;
+}
+
+/* A trace, with no folder but its index; or folders that are all such, at any depth. */
+static bool holds_only_traces(const char *path)
+{
+    g_autofree char *metadata = g_build_filename(path, "metadata", NULL);
+    bool is_trace = ctf_metadata_is_at(metadata);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *entry = g_build_filename(path, name, NULL);
+        bool is_folder =
+            g_file_test(entry, G_FILE_TEST_IS_DIR) && !g_file_test(entry, G_FILE_TEST_IS_SYMLINK);
+        if (g_str_has_prefix(name, IO_DRAFT_PREFIX) ||
+            (is_trace && (!is_folder || g_str_equal(name, "index"))))
+            continue;
+        if (!is_folder || !holds_only_traces(entry))
+            return false;
+    }
+    return folder;
+}
+
+static const ctfconv_option options[] = {
+    {"ctf-version", 0, "1|2",
+     "1 is CTF 1.8, which every reader opens (default: 2 if an input is CTF 2, else 1)"},
+    {0},
+};
+
+const ctfconv_output ctf_output = {
+    .options = options,
+    .is_unmerged = true,
+    .may_replace = holds_only_traces,
+    .open = open_output,
+    .close = close_output,
+    .encode = encode,
+    .commit = commit,
+    .finish = finish,
+};

@@ -1,0 +1,242 @@
+/*
+ * CTF keeps an array's length, and a variant's selector, in an earlier field. The input's own field
+ * serves if this version can name it and use it. Otherwise one is added, just before the member.
+ */
+#include "formats/ctf/write/plan.h"
+
+#include "formats/ctf/write/names.h"
+#include "lib/model/range_map.h"
+
+#include <string.h>
+
+/* A structure whose members are being planned. */
+typedef struct {
+    ctf_plan *plan;
+    ctf_node *structure;
+    GHashTable *names;
+    const char *member; /* the name of the one being planned */
+
+} holder;
+
+/* The field of that type at or below `node`, through structures only. */
+static const ctf_node *find_within(const ctf_node *node, const ctfconv_type *wanted)
+{
+    if (!node || node->type == wanted)
+        return node;
+    const ctf_node *found = NULL;
+    bool is_structure = node->type && node->type->kind == CTFCONV_STRUCTURE;
+    for (guint i = is_structure ? node->children->len : 0; !found && i-- > 0;)
+        found = find_within(ctf_node_child(node, i), wanted);
+    return found;
+}
+
+/* Sets `*start` to the enclosing structure that it is in, or NULL if it is in an earlier scope. */
+static const ctf_node *find_source(const ctf_plan *plan, const ctf_node *node,
+                                   const ctf_node **start)
+{
+    const ctf_node *found;
+    for (*start = node->parent; *start; *start = (*start)->parent) {
+        if ((found = find_within(*start, node->type->source)))
+            return found;
+    }
+    for (ctf_scope scope = node->scope; scope-- > 0;) {
+        if ((found = find_within(plan->scopes[scope], node->type->source)))
+            return found;
+    }
+    return NULL;
+}
+
+/* Whether a relative path from `start` might be taken for a member of a nearer compound. */
+static bool is_shadowed(const ctf_node *node, const ctf_node *start, const ctf_node *source)
+{
+    while (source->parent != start)
+        source = source->parent;
+    for (const ctf_node *nearer = node->parent; nearer != start; nearer = nearer->parent) {
+        for (size_t i = 0; i < nearer->type->member_count; i++) {
+            if (g_str_has_suffix(source->name, nearer->type->members[i].name))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool has_absolute_path(const ctf_node *node)
+{
+    while ((node = node->parent)) {
+        if (node->type->kind != CTFCONV_STRUCTURE)
+            return false;
+    }
+    return true;
+}
+
+/* In TSDL an option is selected by the label that has its name. NULL if there is none. */
+static const char *label_of_option(const ctfconv_type *variant, size_t index)
+{
+    const ctfconv_mapping *option = &variant->mappings[index];
+    for (size_t i = 0; i < variant->source->mapping_count; i++) {
+        const ctfconv_mapping *label =
+            &variant->source->mappings[(index + i) % variant->source->mapping_count];
+        if (ctf_name_declares(label->label, variant->members[index].name) &&
+            label->range_count == option->range_count &&
+            memcmp(label->ranges, option->ranges, option->range_count * sizeof *option->ranges) ==
+                0)
+            return label->label;
+    }
+    return NULL;
+}
+
+static bool can_select(const ctf_plan *plan, const ctfconv_type *type)
+{
+    if (type->kind == CTFCONV_OPTIONAL)
+        return plan->version == 2;
+    const range_map *map = range_map_new(plan->arena, type);
+    for (size_t i = 0; i < map->count; i++) {
+        if (map->answers[i] == RANGE_MAP_SEVERAL)
+            return false;
+    }
+    for (size_t i = 0; plan->version == 1 && i < type->member_count; i++) {
+        if (type->mappings[i].range_count && !label_of_option(type, i))
+            return false;
+    }
+    return true;
+}
+
+static bool is_selected(const ctfconv_type *type)
+{
+    return type->kind == CTFCONV_VARIANT || type->kind == CTFCONV_OPTIONAL;
+}
+
+static bool keep_source(const ctf_plan *plan, ctf_node *node)
+{
+    const ctf_node *start = NULL,
+                   *source = node->type->source ? find_source(plan, node, &start) : NULL;
+    if (!source || (is_selected(node->type) && !can_select(plan, node->type)))
+        return false;
+    if (start && is_shadowed(node, start, source))
+        start = NULL;
+    if (plan->version == 1 && !start && !has_absolute_path(source))
+        return false;
+    node->source = source;
+    node->start = start;
+    return true;
+}
+
+static ctf_node *make_node(const ctf_plan *plan, const ctfconv_type *type, ctf_node *parent)
+{
+    ctf_node *node = ctfconv_arena_new0(plan->arena, ctf_node, 1);
+    *node = (ctf_node){.type = type, .parent = parent, .scope = parent ? parent->scope : 0};
+    return node;
+}
+
+static const char *declared_name(const ctf_plan *plan, const char *name)
+{
+    return plan->version == 1 ? ctf_name_escape(plan->arena, name) : name;
+}
+
+static void add_source(holder *in, ctf_node *node)
+{
+    ctf_plan *plan = in->plan;
+    const char *ending = is_selected(node->type) ? "selector" : "length";
+    const char *name = ctfconv_arena_printf(plan->arena, "_%s_%s", in->member, ending);
+    for (unsigned number = 2; g_hash_table_contains(in->names, name); number++)
+        name = ctfconv_arena_printf(plan->arena, "_%s_%u_%s", in->member, number, ending);
+
+    ctf_node *added = make_node(plan, NULL, in->structure);
+    added->name = declared_name(plan, ctf_name_take(plan->arena, plan->version, name, in->names));
+    added->serves = node;
+    added->hole = ++plan->hole_count;
+    g_ptr_array_add(in->structure->children, added);
+    node->source = added;
+    node->start = in->structure;
+}
+
+/* All members' names are taken first, so that no added field can displace one. */
+static const char **take_names(const ctf_plan *plan, const ctfconv_type *type, GHashTable *taken)
+{
+    const char **names = ctfconv_arena_new0(plan->arena, const char *, type->member_count);
+    for (size_t i = 0; i < type->member_count; i++)
+        names[i] = ctf_name_take(plan->arena, plan->version, type->members[i].name, taken);
+    return names;
+}
+
+static void plan_node(holder *in, ctf_node *node);
+
+static void plan_structure(ctf_plan *plan, ctf_node *node, GHashTable *taken)
+{
+    const char **names = take_names(plan, node->type, taken);
+    node->children = ctfconv_arena_list(plan->arena);
+    for (size_t i = 0; i < node->type->member_count; i++) {
+        ctf_node *member = make_node(plan, node->type->members[i].type, node);
+        member->name = declared_name(plan, names[i]);
+        plan_node(&(holder){plan, node, taken, names[i]}, member);
+        g_ptr_array_add(node->children, member);
+    }
+}
+
+static void plan_options(holder *in, ctf_node *node)
+{
+    const ctf_plan *plan = in->plan;
+    const char **names = take_names(plan, node->type, ctf_names_new(plan->arena));
+    for (size_t i = 0; i < node->type->member_count; i++) {
+        ctf_node *option = make_node(plan, node->type->members[i].type, node);
+        bool has_label = plan->version == 1 && node->source->type && ctf_node_has_option(node, i);
+        option->name = has_label ? label_of_option(node->type, i) : declared_name(plan, names[i]);
+        if (ctf_node_has_option(node, i))
+            plan_node(in, option);
+        g_ptr_array_add(node->children, option);
+    }
+}
+
+static void plan_node(holder *in, ctf_node *node)
+{
+    const ctfconv_type *type = node->type;
+    if (type->kind == CTFCONV_STRUCTURE) {
+        plan_structure(in->plan, node, ctf_names_new(in->plan->arena));
+        return;
+    }
+    bool is_counted =
+        (type->kind == CTFCONV_ARRAY || type->kind == CTFCONV_BLOB) && !type->has_fixed_length;
+    if ((is_counted || is_selected(type)) && !keep_source(in->plan, node))
+        add_source(in, node);
+
+    if (type->kind > CTFCONV_STRUCTURE)
+        node->children = ctfconv_arena_list(in->plan->arena);
+    if (type->kind == CTFCONV_VARIANT) {
+        plan_options(in, node);
+    } else if (type->element) {
+        g_ptr_array_add(node->children, make_node(in->plan, type->element, node));
+        plan_node(in, ctf_node_child(node, 0));
+    }
+}
+
+static void plan_scope(ctf_plan *plan, ctf_scope scope, const ctfconv_type *type)
+{
+    /* The writer's own fields, and those that a reader would take for its own. */
+    static const char *const reserved[] = {
+        "timestamp_begin",    "timestamp_end",     "content_size",
+        "packet_size",        "packet_seq_num",    "events_discarded",
+        "compression_scheme", "encryption_scheme", "checksum_scheme",
+    };
+    plan->scopes[scope] = NULL;
+    if (!type)
+        return;
+    GHashTable *taken = ctf_names_new(plan->arena);
+    for (size_t i = 0; scope == CTF_PACKET_CONTEXT && i < G_N_ELEMENTS(reserved); i++)
+        g_hash_table_add(taken, (void *)reserved[i]);
+    ctf_node *top = make_node(plan, type, NULL);
+    top->scope = scope;
+    plan_structure(plan, top, taken);
+    plan->scopes[scope] = top;
+}
+
+void ctf_plan_stream(ctf_plan *plan, const ctfconv_stream_class *class)
+{
+    plan_scope(plan, CTF_PACKET_CONTEXT, class->packet_context);
+    plan_scope(plan, CTF_COMMON_CONTEXT, class->common_context);
+}
+
+void ctf_plan_event(ctf_plan *plan, const ctfconv_event_class *class)
+{
+    plan_scope(plan, CTF_SPECIFIC_CONTEXT, class->specific_context);
+    plan_scope(plan, CTF_PAYLOAD, class->payload);
+}

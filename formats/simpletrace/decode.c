@@ -1,0 +1,92 @@
+/* Puts the arguments of records, which framing has checked, on the tape. */
+#include "formats/simpletrace/log.h"
+
+HOT uint64_t narrow(uint64_t value, unsigned size, bool is_signed)
+{
+    unsigned unused = 64 - size;
+    return is_signed ? (uint64_t)((int64_t)(value << unused) >> unused) : value << unused >> unused;
+}
+
+/* Only the first proposal has integers of fewer than 8 bytes. */
+HOT uint64_t read_integer(const uint8_t *data, size_t size, bool big_endian, bool is_signed)
+{
+    uint64_t word = load_64(data, big_endian);
+    if (G_LIKELY(size == 8))
+        return word;
+    return narrow(big_endian ? word >> (64 - 8 * size) : word, 8 * (unsigned)size, is_signed);
+}
+
+/* Mends the values, if they are a 32-bit host's. */
+static simpletrace_reading reread(const simpletrace_kind *kind, ctfconv_slot *values,
+                                  simpletrace_version version)
+{
+    for (size_t i = 0; i < kind->argument_count; i++) {
+        const ctfconv_type *type = kind->arguments[i].type;
+        if (version != SIMPLETRACE_1 ||
+            (uint32_t)narrow(values[i].bits, type->size, type->is_signed) != values[i].bits)
+            return SIMPLETRACE_WIDENED;
+    }
+    for (size_t i = 0; i < kind->argument_count; i++)
+        values[i].bits = narrow(values[i].bits, kind->arguments[i].type->size,
+                                kind->arguments[i].type->is_signed);
+    return SIMPLETRACE_NARROW_HOST;
+}
+
+/* The batch has room for the values, and the strings' bytes. Returns the event's class. */
+HOT const ctfconv_event_class *unpack(simpletrace_layout layout, const simpletrace_event *event,
+                                      ctfconv_batch *batch)
+{
+    const simpletrace_kind *kind = event->kind;
+    const uint8_t *at = event->record.arguments, *end = at + event->record.argument_size;
+    ctfconv_slot *values = batch->tape, *tape = values;
+    uint64_t misfits = 0;
+    tape->bits = 0;
+
+    for (size_t i = 0, size = 0; i < kind->argument_count; i++) {
+        const ctfconv_type *type = kind->arguments[i].type;
+        const uint8_t *data = simpletrace_next_argument(layout, type->kind, &at, end, &size);
+        if (type->kind == CTFCONV_INTEGER) {
+            uint64_t value = read_integer(data, size, layout.big_endian, type->is_signed);
+            misfits |= value ^ narrow(value, type->size, type->is_signed);
+            tape++->bits = value;
+        } else {
+            tape++->bytes = memcpy(ctfconv_batch_take(batch, size), data, size);
+            tape++->bits = size;
+        }
+    }
+    batch->tape = tape + (tape == values);
+    return kind->classes[G_LIKELY(!misfits) ? SIMPLETRACE_AS_DECLARED
+                                            : reread(kind, values, layout.version)];
+}
+
+static bool has_room(const ctfconv_batch *batch, const simpletrace_event *event)
+{
+    size_t slots =
+        3 + 3 * event->kind->argument_count + event->record.argument_size / sizeof(ctfconv_slot);
+    return batch->event_count < batch->event_capacity &&
+           slots <= (size_t)(batch->tape_end - batch->tape);
+}
+
+bool simpletrace_decode(ctfconv_span *span, ctfconv_batch *batch)
+{
+    simpletrace_span *self = (simpletrace_span *)span;
+    const simpletrace_log *log = self->log;
+    const ctfconv_stream_class *stream_class = log->public.class;
+    ctfconv_notices_move(batch->notices, self->notices);
+    while (self->next < self->count && !has_room(batch, &self->events[self->next]) &&
+           ctfconv_batch_grow_tape(batch))
+        continue;
+
+    for (; self->next < self->count && has_room(batch, &self->events[self->next]); self->next++) {
+        const simpletrace_event *event = &self->events[self->next];
+        ctfconv_event *decoded = &batch->events[batch->event_count++];
+        *decoded = (ctfconv_event){
+            .packet = &log->packet, .values = batch->tape, .at.cycles = event->record.time};
+        if (!ctfconv_clock_time(stream_class->clock, event->record.time, &decoded->at.time))
+            decoded->at.time = CTFCONV_LAST_TIME;
+        if (stream_class->common_context)
+            batch->tape++->bits = event->record.pid | log->header.pid;
+        decoded->class = unpack(log->header.layout, event, batch);
+    }
+    return self->next < self->count;
+}

@@ -1,0 +1,49 @@
+/* A log is one stream. Framing checks its records, and decoding unpacks their arguments. */
+#ifndef SIMPLETRACE_LOG_H
+#define SIMPLETRACE_LOG_H
+
+#include "formats/simpletrace/catalogue.h"
+
+/* Bytes that were passed over in search of a record. */
+typedef struct {
+    const char *cause; /* NULL if there are none */
+    uint64_t offset;
+    int filler; /* what all of them are, or -1 */
+} simpletrace_gap;
+
+typedef struct {
+    ctfconv_stream public;
+    ctfconv_packet packet;
+    simpletrace_header header;
+    io_file *file;
+
+    /* These are framing's alone. */
+    simpletrace_catalogue *catalogue;
+    GByteArray *rest; /* read but not yet framed */
+    uint64_t offset;  /* of that */
+    bool has_read_all;
+    bool has_advanced; /* in the last span; if not, the next needs more bytes */
+    simpletrace_gap gap;
+    ctfconv_instant last;
+} simpletrace_log;
+
+typedef struct {
+    const simpletrace_kind *kind;
+    simpletrace_record record;
+} simpletrace_event;
+
+typedef struct {
+    ctfconv_span public;
+    const simpletrace_log *log;
+    GPtrArray *notices; /* these come before the events */
+    uint8_t *bytes;
+    size_t next, count;
+    simpletrace_event events[];
+} simpletrace_span;
+
+/* These fit an input's `frame`, `decode` and `free_span`. */
+ctfconv_span *simpletrace_frame(ctfconv_stream *stream, ctfconv_period wanted);
+bool simpletrace_decode(ctfconv_span *span, ctfconv_batch *batch);
+void simpletrace_free_span(ctfconv_span *span);
+
+#endif

@@ -167,6 +167,7 @@ tests_unit_tests_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/numbers.c \
 	tests/unit/pipeline.c \
+	tests/unit/printf.c \
 	tests/unit/range_map.c \
 	tests/unit/suites.h \
 	tests/unit/times.c \
@@ -174,10 +175,12 @@ tests_unit_tests_SOURCES = \
 
 cli_tests = \
 	tests/cli/test_ctf_fields.py \
+	tests/cli/test_ctf_output.py \
 	tests/cli/test_ctf_traces.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_program.py \
-	tests/cli/test_selection.py
+	tests/cli/test_selection.py \
+	tests/cli/test_simpletrace.py
 
 TESTS = tests/corpus.sh $(check_PROGRAMS) $(cli_tests)
 TEST_EXTENSIONS = .py .sh

@@ -5,6 +5,7 @@ Each time is the median of several rounds, and the programs take turns within a 
 """
 import argparse
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Optional
 
 from peers import Job, jobs_for
 from record import record
@@ -32,15 +34,16 @@ class Entry:
         return statistics.median(self.times)
 
 
-def run(command: list[str], output: Path = Path("/dev/null")) -> float:
-    with output.open("wb") as file:
+def run(command: list[str], scratch: Path, output: str = "/dev/null") -> float:
+    shutil.rmtree(scratch / "written", ignore_errors=True)
+    with (scratch / output).open("wb") as file:
         start = time.perf_counter()
         subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
         return time.perf_counter() - start
 
 
 def peak_megabytes(command: list[str], scratch: Path) -> float:
-    run(["time", "--format=%M", f"--output={scratch}/memory", *command])
+    run(["time", "--format=%M", f"--output={scratch}/memory", *command], scratch)
     return int((scratch / "memory").read_text()) / 1024
 
 
@@ -56,11 +59,11 @@ def entries_for(job: Job, ctfconv: str, trace: Path, scratch: Path) -> list[Entr
     entries = [Entry(job, f"ctfconv -j{n}", [*command, f"-j{n}"], False) for n in (1, 2)]
     for peer in job.peers:
         try:
-            run(peer.command, scratch / "theirs")
+            run(peer.command, scratch, "theirs")
         except subprocess.CalledProcessError as failure:
             print(f"  {peer.name} fails on {job.name}, with status {failure.returncode}")
             continue
-        run(command, scratch / "ours")
+        run(command, scratch, "ours")
         difference = peer.check and peer.check(scratch / "ours", scratch / "theirs")
         if difference:
             sys.exit(f"{trace}: ctfconv and {peer.name} disagree: {difference}")
@@ -79,14 +82,14 @@ def describe_ratio(entry: Entry, entries: list[Entry]) -> str:
     return f"{entry.seconds / first.seconds:.2f}x the time of {first.job.name}"
 
 
-def measure(ctfconv: str, trace: Path, rounds: int, scratch: Path) -> None:
+def measure(ctfconv: str, trace: Path, rounds: int, script: Optional[Path], scratch: Path) -> None:
     events = count_events(ctfconv, trace)
     print(f"{trace.name}: {events:,} events", flush=True)
-    entries = [entry for job in jobs_for(trace)
+    entries = [entry for job in jobs_for(trace, scratch / "written", script)
                for entry in entries_for(job, ctfconv, trace, scratch)]
     for _ in range(rounds):
         for entry in entries:
-            entry.times += [run(entry.command)
+            entry.times += [run(entry.command, scratch)
                             for _ in range(1 if entry.is_peer else RUNS_PER_ROUND)]
     for entry in entries:
         print(f"  {entry.job.name:12}{entry.name:16}{entry.seconds:8.3f} s"
@@ -99,6 +102,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("traces", nargs="*", type=Path, metavar="TRACE")
     parser.add_argument("--ctfconv", required=True, help="the program to time")
+    parser.add_argument("--simpletrace-py", type=Path, metavar="PATH",
+                        help="QEMU's script, for logs that have trace-events-all beside them")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--events", type=int, default=1_000_000,
                         help="how many to record; 0 for no recording")
@@ -109,7 +114,7 @@ def main() -> None:
             record(options.events, scratch / "kitchen")
             options.traces.insert(0, scratch / "kitchen")
         for trace in options.traces:
-            measure(options.ctfconv, trace, options.rounds, scratch)
+            measure(options.ctfconv, trace, options.rounds, options.simpletrace_py, scratch)
 
 
 if __name__ == "__main__":

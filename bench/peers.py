@@ -1,7 +1,9 @@
 """The tools that ctfconv is timed against, and how each one's output is checked."""
+import ast
 import itertools
 import re
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Optional
@@ -47,18 +49,46 @@ def same_event_count(ours: Path, theirs: Path) -> Optional[str]:
     return None if a == b else f"{a} events, but the peer has {b}"
 
 
+def same_but_for_python_strings(ours: Path, theirs: Path) -> Optional[str]:
+    """Under Python 3, simpletrace.py prints a string as b'...'."""
+    literal = re.compile(rb"""(?<==)b('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+    with ours.open("rb") as left, theirs.open("rb") as right:
+        for number, line in enumerate(right, 1):
+            wanted = literal.sub(lambda found: ast.literal_eval(found[0].decode()), line)
+            if left.read(len(wanted)) != wanted:
+                return f"the peer's line {number} is {line!r}"
+        return "ctfconv prints more" if left.read(1) else None
+
+
 def installed(*peers: Peer) -> list[Peer]:
     return [peer for peer in peers if shutil.which(peer.command[0])]
 
 
-def jobs_for(trace: Path) -> list[Job]:
-    """The first is the one that the others are compared with."""
-    path = str(trace)
+def ctf_jobs(trace: str, folder: Path) -> list[Job]:
     return [
-        Job("text", [], installed(Peer("babeltrace2", ["babeltrace2", path], same_bytes),
-                                  Peer("babeltrace", ["babeltrace", path], same_event_count))),
+        Job("text", [], installed(Peer("babeltrace2", ["babeltrace2", trace], same_bytes),
+                                  Peer("babeltrace", ["babeltrace", trace], same_event_count))),
         Job("json", ["-o", "json"], []),
         Job("dummy", ["-o", "dummy"],
-            installed(*(Peer(name, [name, "-o", "dummy", path])
+            installed(*(Peer(name, [name, "-o", "dummy", trace])
                         for name in ("babeltrace2", "babeltrace")))),
+        Job("ctf", ["-o", "ctf", "-w", str(folder)],
+            installed(Peer("babeltrace2", ["babeltrace2", "-o", "ctf", "-w", str(folder), trace]))),
     ]
+
+
+def qemu_jobs(log: Path, folder: Path, script: Optional[Path]) -> list[Job]:
+    command = [sys.executable, str(script), str(log.with_name("trace-events-all")), str(log)]
+    return [
+        Job("text", [], []),
+        Job("simpletrace", ["--style=simpletrace"],
+            [Peer("simpletrace.py", command, same_but_for_python_strings)] if script else []),
+        Job("qemu-log", ["--style=qemu-log"], []),
+        Job("json", ["-o", "json"], []),
+        Job("ctf", ["-o", "ctf", "-w", str(folder)], []),
+    ]
+
+
+def jobs_for(trace: Path, folder: Path, script: Optional[Path]) -> list[Job]:
+    """The first is the one that the others are compared with. They may write `folder`."""
+    return ctf_jobs(str(trace), folder) if trace.is_dir() else qemu_jobs(trace, folder, script)

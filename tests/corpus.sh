@@ -6,4 +6,5 @@ if [ ! -f "$runner" ]; then
     echo "no corpus; CTFCONV_CORPUS_RUNNER can name its check-corpus script"
     exit 77
 fi
-python3 "$runner" "$CTFCONV" ctf1 --skip ctf2
+python3 "$runner" "$CTFCONV" ctf1 simpletrace simpletrace-draft --skip ctf2
+python3 "$runner" "$CTFCONV" ctf1 simpletrace --skip ctf2 --via-ctf 1

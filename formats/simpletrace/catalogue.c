@@ -229,7 +229,7 @@ static char *describe_fault(const simpletrace_catalogue *self, const entry *foun
             "%s is not in the trace-events file; its arguments are kept as bytes%s", found->name,
             doubt);
     return g_strdup_printf("%s has %" PRIu32 " bytes of arguments, which don't match the %zu that "
-                                             "%s:%u declares; they are kept as bytes%s",
+                           "%s:%u declares; they are kept as bytes%s",
                            found->name, record->argument_size, declaration->argument_count,
                            declaration->path, declaration->line, doubt);
 }

@@ -41,10 +41,15 @@ libctfconv_a_SOURCES = \
 	formats/ctf/read/stream.h \
 	formats/ctf/read/trace.c \
 	formats/ctf/read/trace.h \
+	formats/ctf/read/unpack.c \
+	formats/ctf/read/unpack.h \
+	formats/ctf/text.c \
+	formats/ctf/text.h \
 	formats/ctf/tsdl/attributes.c \
 	formats/ctf/tsdl/blocks.c \
 	formats/ctf/tsdl/classes.c \
 	formats/ctf/tsdl/compounds.c \
+	formats/ctf/tsdl/draft.c \
 	formats/ctf/tsdl/keywords.c \
 	formats/ctf/tsdl/keywords.h \
 	formats/ctf/tsdl/literals.c \
@@ -56,10 +61,13 @@ libctfconv_a_SOURCES = \
 	formats/ctf/tsdl/syntax.h \
 	formats/ctf/tsdl/tsdl.h \
 	formats/ctf/tsdl/types.c \
+	formats/ctf/vocabulary.c \
+	formats/ctf/vocabulary.h \
 	formats/ctf/write/describe.c \
 	formats/ctf/write/describe.h \
 	formats/ctf/write/encode.c \
 	formats/ctf/write/encode.h \
+	formats/ctf/write/json.c \
 	formats/ctf/write/lane.c \
 	formats/ctf/write/lane.h \
 	formats/ctf/write/names.c \
@@ -100,6 +108,8 @@ libctfconv_a_SOURCES = \
 	include/ctfconv/schema.h \
 	include/ctfconv/settings.h \
 	lib/io/bytes.h \
+	lib/io/decompress.c \
+	lib/io/decompress.h \
 	lib/io/file.c \
 	lib/io/file.h \
 	lib/io/folder.c \
@@ -154,6 +164,19 @@ libctfconv_a_SOURCES = \
 	lib/print/times.h
 
 libctfconv_a_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
+if HAVE_JSON_C
+libctfconv_a_SOURCES += $(ctf2_sources)
+endif
+ctf2_sources = \
+	formats/ctf/ctf2/ctf2.h \
+	formats/ctf/ctf2/fields.c \
+	formats/ctf/ctf2/fragments.c \
+	formats/ctf/ctf2/parser.h \
+	formats/ctf/ctf2/properties.c \
+	formats/ctf/ctf2/ranges.c \
+	formats/ctf/ctf2/scopes.c \
+	formats/ctf/ctf2/sequence.c
+
 AM_YFLAGS = -d
 BUILT_SOURCES = formats/ctf/tsdl/grammar.c
 ARFLAGS = cr

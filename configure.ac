@@ -17,9 +17,26 @@ AC_CHECK_PROGS([PYTHON], [python3], [python3])
 
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([ldexp], [m])
-PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid])
 PKG_CHECK_MODULES([POPT], [popt])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([without check, the tests cannot be built])])
+
+dnl Takes a name, its pkg-config modules, and what is missing without them.
+AC_DEFUN([OPTIONAL_LIBRARY], [
+    AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $3])])
+    found=no
+    AS_IF([test "$AS_TR_SH([with_$1])" != no], [PKG_CHECK_EXISTS([$2], [found=yes])])
+    AS_IF([test $found = yes],
+          [optional_modules="$optional_modules $2"
+           AC_DEFINE(AS_TR_CPP([HAVE_$1]), [1], [Whether there is $3.])],
+          [test "$AS_TR_SH([with_$1])" = yes], [AC_MSG_ERROR([$2 is missing])],
+          [AC_MSG_WARN([building without $3, which needs $2])])
+    AM_CONDITIONAL(AS_TR_CPP([HAVE_$1]), [test $found = yes])
+])
+optional_modules=
+OPTIONAL_LIBRARY([json-c], [json-c], [CTF 2 input])
+OPTIONAL_LIBRARY([libarchive], [libarchive], [compressed input])
+OPTIONAL_LIBRARY([zlib], [zlib], [CRC-32 checksums])
+PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid $optional_modules])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers"

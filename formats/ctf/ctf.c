@@ -4,7 +4,7 @@
 
 const ctfconv_format ctf_format = {
     .name = "ctf",
-    .summary = "Common Trace Format 1.8: LTTng, barectf, Zephyr, DPDK, perf",
+    .summary = "Common Trace Format 1.6 to 2: LTTng, barectf, Zephyr, DPDK, perf",
     .input = &ctf_input,
     .output = &ctf_output,
 };

@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t next_register;
     uint8_t *role_sizes;
+    ctf_byte_order native;
     /* A bit for each byte order in which a field may start, or end, inside a byte. */
     unsigned starting_orders, ending_orders;
 } survey;
@@ -15,11 +16,20 @@ static void survey_field(survey *found, ctf_field *field)
 {
     if (!field)
         return;
-    if (field->is_source)
-        field->register_number = found->next_register++;
-    if (field->role)
-        found->role_sizes[field->role] =
-            (uint8_t)(field->role == CTF_ROLE_UUID ? 128 : field->size);
+    survey_field(found, field->prefix);
+    if (field->byte_order == CTF_NATIVE)
+        field->byte_order = found->native;
+    if (field->is_source) {
+        ctf_field *keeper = ctf_field_last_rival(field);
+        keeper->register_number =
+            keeper->register_number ? keeper->register_number : found->next_register++;
+        field->register_number = keeper->register_number;
+    }
+    for (ctf_role role = 1; field->role && role < CTF_ROLE_COUNT; role++) {
+        if (ctf_field_has_role(field, role))
+            found->role_sizes[role] =
+                (uint8_t)(field->storage == CTF_COUNTED ? field->type.length * 8 : field->size);
+    }
     if (field->storage == CTF_BITS && field->alignment < 8)
         found->starting_orders |= 1u << field->byte_order;
     if (field->storage == CTF_BITS && (field->alignment < 8 || field->size % 8))
@@ -32,7 +42,7 @@ static void survey_field(survey *found, ctf_field *field)
 /* A packet context's type, less the fields that have a role; NULL if that empties it. */
 static const ctfconv_type *without_roles(ctfconv_arena *arena, ctf_field *field)
 {
-    field->is_hidden = field->role != CTF_ROLE_NONE;
+    field->is_hidden = field->role != CTF_ROLE_NONE && field->role < CTF_ROLE_COMPRESSION;
     if (field->type.kind != CTFCONV_STRUCTURE || field->type.member_count == 0)
         return field->is_hidden ? NULL : &field->type;
 
@@ -92,7 +102,7 @@ static void index_events(ctfconv_arena *arena, ctf_stream_layout *stream, bool h
     for (guint i = 0; i < stream->events->len; i++) {
         ctf_event_layout *event = stream->events->pdata[i];
         uint64_t id = has_ids || stream->events->len > 1 ? event->class->id : 0;
-        if (id < stream->id_count)
+        if (id < stream->id_count && (id != stream->extended_id || id == 0))
             stream->by_id[id] = event;
     }
 }
@@ -118,6 +128,7 @@ static void finish_stream(ctf_layout *layout, ctf_stream_layout *stream, survey 
     for (guint i = 0; i < stream->events->len; i++) {
         ctf_event_layout *event = stream->events->pdata[i];
         found->next_register = first_free;
+        survey_field(found, event->missing_bits);
         survey_field(found, event->specific_context);
         survey_field(found, event->payload);
         layout->register_count = MAX(layout->register_count, found->next_register);
@@ -129,7 +140,9 @@ static void finish_stream(ctf_layout *layout, ctf_stream_layout *stream, survey 
 
 void ctf_layout_finish(ctf_layout *layout)
 {
-    survey found = {.next_register = CTF_ROLE_COUNT, .role_sizes = layout->role_sizes};
+    survey found = {.next_register = CTF_ROLE_COUNT,
+                    .role_sizes = layout->role_sizes,
+                    .native = layout->byte_order};
     survey_field(&found, layout->packet_header);
     uint32_t first_free = found.next_register;
     layout->register_count = first_free;

@@ -6,6 +6,7 @@ ctf_layout *ctf_layout_new(void)
     ctfconv_arena *arena = ctfconv_arena_new();
     ctf_layout *layout = ctfconv_arena_new0(arena, ctf_layout, 1);
     layout->arena = arena;
+    layout->magic = CTF_PACKET_MAGIC;
     layout->trace = ctfconv_trace_new(arena);
     layout->streams = ctfconv_arena_list(arena);
     pthread_mutex_init(&layout->lock, NULL);
@@ -41,7 +42,7 @@ ctf_field *ctf_field_new(ctf_layout *layout, ctfconv_kind kind, ctf_storage stor
     field->type.kind = kind;
     field->type.base = 10;
     field->storage = storage;
-    field->alignment = storage == CTF_TERMINATED || storage == CTF_COUNTED ? 8 : 1;
+    field->alignment = storage > CTF_BITS ? 8 : 1;
     field->weight = 1;
     layout->field_count++;
     return field;
@@ -51,6 +52,8 @@ ctf_field *ctf_field_copy(ctf_layout *layout, const ctf_field *original)
 {
     ctf_field *copy = ctf_field_new(layout, original->type.kind, original->storage);
     *copy = *original;
+    if (original->prefix)
+        ctf_field_set_prefix(copy, ctf_field_copy(layout, original->prefix));
     if (original->type.element)
         copy->type.element = &ctf_field_copy(layout, ctf_child(original, 0))->type;
     if (original->type.member_count == 0)
@@ -65,6 +68,29 @@ ctf_field *ctf_field_copy(ctf_layout *layout, const ctf_field *original)
     return copy;
 }
 
+void ctf_field_set_prefix(ctf_field *field, ctf_field *length)
+{
+    length->is_hidden = length->is_source = true;
+    field->prefix = length;
+    field->type.source = &length->type;
+}
+
+bool ctf_field_has_role(const ctf_field *field, ctf_role role)
+{
+    for (size_t i = 0; field && i < ctf_child_count(field); i++) {
+        if (ctf_field_has_role(ctf_child(field, i), role))
+            return true;
+    }
+    return field && (field->role == role || field->more_roles & 1u << role);
+}
+
+ctf_field *ctf_field_last_rival(ctf_field *field)
+{
+    while (field->rival)
+        field = field->rival;
+    return field;
+}
+
 void ctf_field_close(ctf_field *field)
 {
     bool takes_alignment =
@@ -74,7 +100,9 @@ void ctf_field_close(ctf_field *field)
         field->depth = (uint8_t)MAX(field->depth, child->depth + 1);
         field->weight += child->weight;
         if (takes_alignment)
-            field->alignment = MAX(field->alignment, child->alignment);
+            field->alignment =
+                MAX(field->alignment,
+                    MAX(child->alignment, child->prefix ? child->prefix->alignment : 1));
     }
 }
 

@@ -20,6 +20,8 @@ enum {
     CTF_MAX_METADATA = 256 << 20, /* bytes */
     CTF_MAX_FIELDS = 1 << 21,     /* once every named type is expanded */
     CTF_MAX_DEPTH = 100,          /* of types within types */
+    CTF_MAX_ENVIRONMENT = 4096,   /* entries */
+    CTF_MAX_CHECKSUM = 20,        /* bytes */
     CTF_MAX_BITS = 1 << 20,       /* of one number */
     CTF_MAX_ALIGNMENT = 1 << 30,  /* bits */
 };
@@ -49,6 +51,12 @@ typedef enum {
     CTF_ROLE_SEQUENCE,
     CTF_ROLE_CLOCK, /* in a packet context, the begin time */
     CTF_ROLE_EVENT_CLASS,
+    CTF_ROLE_EXTENDED_CLASS, /* the id in an extended header of CTF 1.6 */
+    /* Fields with these roles stay in the schema, as babeltrace2 shows them. */
+    CTF_ROLE_COMPRESSION,
+    CTF_ROLE_ENCRYPTION,
+    CTF_ROLE_CHECKSUM_SCHEME,
+    CTF_ROLE_CHECKSUM,   /* if it is a blob, the register holds its position */
     CTF_ROLE_BYTE_ORDER, /* no field's: the order that was read last */
     CTF_ROLE_COUNT,
 } ctf_role;
@@ -56,6 +64,7 @@ typedef enum {
 typedef enum {
     CTF_COMPOUND,   /* its members or elements */
     CTF_BITS,       /* `size` bits; a number too wide for the model is a blob */
+    CTF_VARIABLE,   /* LEB128 */
     CTF_TERMINATED, /* bytes up to a NUL */
     CTF_COUNTED,    /* as many bytes as its length says */
 } ctf_storage;
@@ -67,7 +76,11 @@ typedef struct ctf_field {
     ctf_storage storage : 8;
     ctf_byte_order byte_order : 8;
     ctf_role role : 8;
+    uint16_t more_roles;   /* a bit for each further one */
     uint8_t exponent_size; /* of a float, in bits */
+    uint8_t unit_size;     /* of a string in UTF-16 or UTF-32, in bytes; else 0 */
+    bool is_reversed;      /* its bits come in the other order than its bytes */
+    bool takes_room;       /* an optional whose element is stored even when it is absent */
     uint32_t size;         /* in bits */
     uint32_t alignment;    /* in bits, from the start of the packet */
     uint32_t gap_before;   /* bits of padding; these two come from GNU bit fields */
@@ -76,6 +89,9 @@ typedef struct ctf_field {
     bool is_source;           /* a later field needs its value */
     bool is_hidden;           /* the schema leaves it out, so it isn't put on the tape */
     uint32_t register_number; /* of a source */
+    struct ctf_field
+        *rival; /* a source that is decoded instead of this one, and shares its register */
+    struct ctf_field *prefix; /* a length that is stored just before it, and isn't in the schema */
 
     uint8_t depth;           /* of the deepest type within it */
     uint32_t weight;         /* the number of fields within it, and itself */
@@ -99,18 +115,38 @@ static inline ctf_field *ctf_child(const ctf_field *field, size_t index)
                                             : field->type.members[index].type);
 }
 
+/* A compound that a walk over fields is inside, and which of its children the walk is at. */
+typedef struct ctf_level {
+    const struct ctf_level *outer;
+    const ctf_field *field;
+    size_t child;
+} ctf_level;
+
+/* NULL unless the walk is inside that field. */
+static inline const ctf_level *ctf_level_of(const ctf_level *inside, const ctf_field *field)
+{
+    while (inside && inside->field != field)
+        inside = inside->outer;
+    return inside;
+}
+
 typedef struct ctf_program ctf_program;
 
-typedef struct {
+typedef struct ctf_event_layout {
     ctfconv_event_class *class;
     ctf_field *specific_context, *payload; /* here and below, a scope may be NULL */
     _Atomic(const ctf_program *) program;  /* compiled on first use */
+
+    /* In CTF 1.6, an extended header ends with a bit for each field, set if that is missing. */
+    struct ctf_event_layout *incomplete; /* the class of such events, if this has any fields */
+    ctf_field *missing_bits;             /* of that class */
 } ctf_event_layout;
 
 typedef struct {
     ctfconv_stream_class *class;
     ctf_field *packet_context, *event_header, *common_context;
-    GPtrArray *events; /* of ctf_event_layout; by id, once finished */
+    GPtrArray *events;    /* of ctf_event_layout; by id, once finished */
+    uint64_t extended_id; /* in CTF 1.6, the id that announces an extended header; else 0 */
 
     /* ctf_layout_finish() sets these. */
     uint8_t role_sizes[CTF_ROLE_COUNT]; /* in the packet's header and context; 0 if absent */
@@ -123,6 +159,10 @@ typedef struct {
 typedef struct {
     ctfconv_arena *arena; /* owns all of it */
     ctfconv_trace *trace;
+    const char *identity;      /* folders with the same one are one trace; or NULL */
+    ctf_byte_order byte_order; /* what CTF_NATIVE stands for */
+    bool has_sizes_in_bytes;
+    uint32_t magic;
     bool has_uuid;
     uuid_t uuid;
     ctf_field *packet_header;
@@ -148,8 +188,14 @@ ctf_event_layout *ctf_layout_add_event(ctf_layout *layout, ctf_stream_layout *st
 ctf_field *ctf_field_new(ctf_layout *layout, ctfconv_kind kind, ctf_storage storage);
 /* A deep copy. What its fields' sources are is still to be worked out. */
 ctf_field *ctf_field_copy(ctf_layout *layout, const ctf_field *original);
+/* Makes `length` a sequence's own. */
+void ctf_field_set_prefix(ctf_field *field, ctf_field *length);
 /* Works out a compound's depth, weight and alignment from its children. */
 void ctf_field_close(ctf_field *field);
+/* Whether the field, which may be NULL, or one within it has this role. */
+bool ctf_field_has_role(const ctf_field *field, ctf_role role);
+/* Fields that have the same rival, in the end, are decoded instead of each other. */
+ctf_field *ctf_field_last_rival(ctf_field *field);
 /* Says how a number of `size` bits appears in the model. */
 void ctf_field_set_size(ctf_field *field, uint32_t size);
 

@@ -12,6 +12,6 @@ bool ctf_metadata_is_at(const char *path);
 GBytes *ctf_metadata_load(io_file *file, GError **error);
 
 /* A finished layout. `path` is for messages. */
-ctf_layout *ctf_metadata_parse(const char *path, GBytes *text, GPtrArray *notices, GError **error);
+ctf_layout *ctf_metadata_parse(const char *path, GBytes *bytes, GPtrArray *notices, GError **error);
 
 #endif

@@ -91,29 +91,29 @@ static void put_scalar(const line *self, const ctfconv_type *type)
     put_colour(self, RESET);
 }
 
-static void put_labels(const line *self, const ctfconv_type *type, const char *none,
-                       bool always_has_braces)
+static void put_labels(const line *self, const ctfconv_type *type, const char *none)
 {
     g_autoptr(ctfconv_arena) texts = ctfconv_arena_new();
+    bool are_flags = type->kind == CTFCONV_BIT_MAP;
     const char *opening = self->style->has_colour ? BOLD "\"" : "\"",
                *closing = self->style->has_colour ? "\"" RESET : "\"";
     print_label_style labels = {
         .escape = string_style(self),
         .none = none,
-        .open = ctfconv_arena_printf(texts, "{ %s", opening),
+        .open = ctfconv_arena_printf(texts, "%s{ %s", are_flags ? " " : "", opening),
         .separator = ctfconv_arena_printf(texts, "%s, %s", closing, opening),
         .close = ctfconv_arena_printf(texts, "%s }", closing),
     };
-    labels.before = always_has_braces ? labels.open : opening;
-    labels.after = always_has_braces ? labels.close : closing;
+    labels.before = are_flags ? labels.open : opening;
+    labels.after = are_flags ? labels.close : closing;
     print_labels_of(self->builder, type, &labels);
 }
 
 static void put_enumeration(const line *self, const ctfconv_type *type)
 {
     put(self, "( ");
-    put_labels(self, type, self->style->has_colour ? UNKNOWN_COLOUR "<unknown>" RESET : "<unknown>",
-               false);
+    put_labels(self, type,
+               self->style->has_colour ? UNKNOWN_COLOUR "<unknown>" RESET : "<unknown>");
     put(self, " : container = ");
     put_scalar(self, type);
     put(self, " )");
@@ -122,11 +122,8 @@ static void put_enumeration(const line *self, const ctfconv_type *type)
 static void put_bit_map(const line *self, const ctfconv_type *type)
 {
     put_scalar(self, type);
-    if (type->mapping_count == 0)
-        return;
     print_add(self->builder, PRINT_REWIND, 0);
-    put(self, " ");
-    put_labels(self, type, "{ }", true);
+    put_labels(self, type, "");
     print_skip(self->builder, type);
 }
 
@@ -198,9 +195,11 @@ static void put_optional(const line *self, const ctfconv_type *type)
     print_option_begin(self->builder, choice, 0);
     put(self, "<none>");
     print_option_begin(self->builder, choice, 1);
-    put(self, "{ ");
+    /* An optional that is all there is in another shares its braces, or its absence. */
+    bool has_braces = type->element->kind != CTFCONV_OPTIONAL;
+    put(self, has_braces ? "{ " : "");
     put_value(self, type->element);
-    put(self, " }");
+    put(self, has_braces ? " }" : "");
     print_choice_end(self->builder, choice, 2);
 }
 

@@ -72,6 +72,9 @@ struct ctfconv_type {
     uint64_t length;
     /* The earlier field that holds this one's length or selector, if there is one. */
     const ctfconv_type *source;
+
+    /* What the producer added for its own use, as a JSON object; or NULL. Classes have this too. */
+    const char *attributes;
 };
 
 #define CTFCONV_SECOND INT64_C(1000000000)
@@ -117,12 +120,13 @@ typedef struct {
 } ctfconv_attribute;
 
 typedef struct {
-    const char *name_space;    /* or NULL */
-    const char *name;          /* as shown to users */
-    const char *uid;           /* or NULL */
-    const char *path;          /* where it was found */
-    const char *metadata;      /* its own description of itself, as text, if that was asked for */
-    unsigned ctf_version;      /* 1 or 2 if it is a CTF trace; else 0 */
+    const char *name_space; /* or NULL */
+    const char *name;       /* as shown to users */
+    const char *uid;        /* or NULL */
+    const char *path;       /* where it was found */
+    const char *metadata;   /* its own description of itself, as text, if that was asked for */
+    unsigned ctf_version;   /* 1 or 2 if it is a CTF trace; else 0 */
+    const char *attributes;
     GPtrArray *environment;    /* of ctfconv_attribute */
     GPtrArray *clocks;         /* of ctfconv_clock */
     GPtrArray *stream_classes; /* of ctfconv_stream_class */
@@ -135,6 +139,7 @@ typedef struct {
     const ctfconv_clock *clock; /* or NULL */
     const ctfconv_type *packet_context;
     const ctfconv_type *common_context;
+    const char *attributes;
     GPtrArray *event_classes; /* of ctfconv_event_class; grows while streams are read */
 } ctfconv_stream_class;
 
@@ -148,6 +153,7 @@ typedef struct {
     const char *emf_uri; /* or NULL */
     const ctfconv_type *specific_context;
     const ctfconv_type *payload;
+    const char *attributes;
     /* How the producer itself would print the payload: a printf format, or NULL. */
     const char *format;
     unsigned word_size; /* if not 0, the producer kept only this many bits of each integer */

@@ -19,6 +19,8 @@ typedef struct {
     unsigned readers;
     GList idle_link;
 
+    GByteArray *memory; /* of a file that is only that */
+
     /* Of a pipe, which stays open. */
     uint8_t *start; /* its first bytes */
     uint64_t consumed;
@@ -110,6 +112,20 @@ io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
     return &file->public;
 }
 
+io_file *io_file_new_memory(const char *name, GByteArray *bytes)
+{
+    cached_file *file = g_new(cached_file, 1);
+    *file = (cached_file){.public = {g_strdup(name), bytes->len}, .memory = bytes};
+    return &file->public;
+}
+
+void io_file_free_memory(io_file *file)
+{
+    g_byte_array_unref(((cached_file *)file)->memory);
+    g_free((char *)file->path);
+    g_free(file);
+}
+
 bool io_files_include(const ctfconv_files *files, const struct stat *status)
 {
     for (guint i = 0; i < files->all->len; i++) {
@@ -194,6 +210,10 @@ bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *si
         return read_until_end(cached, offset, buffer, size, error);
 
     size_t expected = *size = (size_t)MIN(*size, file->size - MIN(offset, file->size));
+    if (cached->memory) {
+        memcpy(buffer, cached->memory->data + MIN(offset, file->size), expected);
+        return true;
+    }
     if (!begin_reading(cached, error))
         return false;
     bool is_read = read_until_end(cached, offset, buffer, size, error);

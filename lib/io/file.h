@@ -24,6 +24,9 @@ void io_files_free(ctfconv_files *files);
 
 /* "-" is standard input. The result lives as long as `files`. Errors all name the file. */
 io_file *io_files_add(ctfconv_files *files, const char *path, GError **error);
+/* Takes the bytes. The result can be read like any file. */
+io_file *io_file_new_memory(const char *name, GByteArray *bytes);
+void io_file_free_memory(io_file *file);
 /* Whether the file that has this status was added, under any name. */
 bool io_files_include(const ctfconv_files *files, const struct stat *status);
 

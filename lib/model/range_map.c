@@ -64,3 +64,17 @@ const range_map *range_map_new(ctfconv_arena *arena, const ctfconv_type *type)
         map->small[value] = range_map_search(map, value);
     return map;
 }
+
+bool range_map_has_overlap(const ctfconv_type *type)
+{
+    g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
+    const range_map *map = range_map_new(arena, type);
+    for (size_t piece = 0; piece < map->count; piece++) {
+        size_t holders = 0;
+        for (size_t i = 0; map->answers[piece] == RANGE_MAP_SEVERAL && i < type->mapping_count; i++)
+            holders += ctfconv_mapping_contains(&type->mappings[i], map->starts[piece]);
+        if (holders > 1)
+            return true;
+    }
+    return false;
+}

@@ -19,6 +19,9 @@ typedef struct {
 
 const range_map *range_map_new(ctfconv_arena *arena, const ctfconv_type *type);
 
+/* Whether any value is in two of the type's mappings. */
+bool range_map_has_overlap(const ctfconv_type *type);
+
 static inline int32_t range_map_search(const range_map *map, uint64_t value)
 {
     size_t piece = 0;

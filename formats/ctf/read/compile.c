@@ -114,10 +114,15 @@ static bool is_big_endian(const ctf_field *field)
 /* Whether the tape holds its bits as they are stored. */
 static bool is_common(const ctf_field *field)
 {
-    if (field->type.kind == CTFCONV_FLOAT)
+    ctfconv_kind kind = field->type.kind;
+    if (field->storage == CTF_VARIABLE || field->unit_size || field->is_reversed ||
+        field->more_roles)
+        return false;
+    if (kind == CTFCONV_FLOAT)
         return field->size == field->type.size &&
                field->exponent_size == (field->size == 32 ? 8 : 11);
-    return field->type.kind != CTFCONV_BLOB;
+    return field->storage != CTF_BITS ||
+           (kind != CTFCONV_BLOB && (kind != CTFCONV_BOOLEAN || field->size == 1));
 }
 
 /* Whether it is a number that only goes to the tape, and that one load covers. */
@@ -153,17 +158,17 @@ static void compile_bits(compiler *self, const ctf_field *field)
         return;
     }
 
-    ctf_step *step = add_step(self, !is_common(field)               ? CTF_STEP_RARE
-                                    : field->role == CTF_ROLE_CLOCK ? CTF_STEP_CLOCK
-                                                                    : CTF_STEP_SCALAR);
-    step->big_endian = is_big_endian(field);
-    step->is_kept = !field->is_hidden;
-    step->role = field->role;
-    step->target = field->register_number;
-    if (is_common(field))
+    if (!is_common(field)) {
+        add_step(self, CTF_STEP_RARE)->field = field;
+    } else {
+        ctf_step *step =
+            add_step(self, field->role == CTF_ROLE_CLOCK ? CTF_STEP_CLOCK : CTF_STEP_SCALAR);
+        step->big_endian = is_big_endian(field);
+        step->is_kept = !field->is_hidden;
+        step->role = field->role;
+        step->target = field->register_number;
         step->bits = ctf_bits_of(field->size, field->type.is_signed, 0);
-    else
-        step->field = field;
+    }
     self->known = alignment_after(self->known, field->size);
 }
 
@@ -202,15 +207,29 @@ static void compile_array(compiler *self, const ctf_field *field)
     self->order = CTF_NATIVE;
 }
 
+static void compile_option(compiler *self, const ctf_field *field, size_t index)
+{
+    if (field->type.kind == CTFCONV_VARIANT || index == 1) {
+        compile_field(self, ctf_child(field, index));
+    } else if (field->takes_room) {
+        add_step(self, CTF_STEP_MARK_TAPE);
+        compile_field(self, ctf_child(field, 0));
+        add_step(self, CTF_STEP_REWIND_TAPE);
+    }
+}
+
+/* An optional is a variant of nothing and its element. */
 static void compile_variant(compiler *self, const ctf_field *field)
 {
     const ctfconv_type *type = &field->type;
-    ctf_options *options = ctfconv_arena_allocate(
-        self->layout->arena, sizeof *options + (type->member_count + 1) * sizeof(int32_t));
-    *options = (ctf_options){type, range_map_new(self->layout->arena, type)};
+    bool is_optional = type->kind == CTFCONV_OPTIONAL;
+    size_t count = is_optional ? 2 : type->member_count;
+    ctf_options *options = ctfconv_arena_allocate(self->layout->arena,
+                                                  sizeof *options + (count + 1) * sizeof(int32_t));
+    *options = (ctf_options){type, range_map_new(self->layout->arena, type), is_optional};
     ctf_step *step = add_counted(self, CTF_STEP_VARIANT, field);
     step->options = options;
-    step->count = (uint32_t)type->mappings[0].range_count;
+    step->count = is_optional ? 0 : (uint32_t)type->mappings[0].range_count;
     step->first = step->count ? type->mappings[0].ranges[0] : (ctfconv_range){0};
 
     /* Each option ends with a jump, which is the step before the next option's first. */
@@ -218,15 +237,15 @@ static void compile_variant(compiler *self, const ctf_field *field)
     uint32_t known_before = self->known, known_after = CTF_MAX_ALIGNMENT;
     ctf_byte_order order_before = self->order;
     options->jumps[0] = 1;
-    for (size_t i = 0; i < type->member_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         self->known = known_before;
         self->order = order_before;
-        compile_field(self, ctf_child(field, i));
+        compile_option(self, field, i);
         add_step(self, CTF_STEP_JUMP);
         options->jumps[i + 1] = distance_to_next(self, variant);
         known_after = MIN(known_after, self->known);
     }
-    for (size_t i = 1; i <= type->member_count; i++) {
+    for (size_t i = 1; i <= count; i++) {
         guint jump = variant + (guint)options->jumps[i] - 1;
         step_at(self, jump)->jump = distance_to_next(self, jump);
     }
@@ -236,10 +255,15 @@ static void compile_variant(compiler *self, const ctf_field *field)
 
 static void compile_field(compiler *self, const ctf_field *field)
 {
+    if (field->prefix)
+        compile_field(self, field->prefix);
     self->pending = MAX(self->pending, field->alignment);
     add_gap(self, field->gap_before);
     if (field->storage == CTF_BITS) {
         compile_bits(self, field);
+    } else if (!is_common(field)) {
+        add_step(self, CTF_STEP_RARE)->field = field;
+        self->known = 8;
     } else if (field->storage != CTF_COMPOUND) {
         add_counted(self,
                     field->storage == CTF_TERMINATED     ? CTF_STEP_TERMINATED
@@ -249,7 +273,7 @@ static void compile_field(compiler *self, const ctf_field *field)
         self->known = 8;
     } else if (field->type.kind == CTFCONV_ARRAY) {
         compile_array(self, field);
-    } else if (field->type.kind == CTFCONV_VARIANT) {
+    } else if (field->type.kind != CTFCONV_STRUCTURE) {
         compile_variant(self, field);
     } else if (field->type.member_count == 0) {
         add_to_block(self, 0, false, self->has_block && last_step(self)->big_endian);
@@ -311,7 +335,8 @@ void ctf_compile_layout(ctf_layout *layout)
 const ctf_program *ctf_compile_event(ctf_layout *layout, const ctf_stream_layout *stream,
                                      ctf_event_layout *event)
 {
-    ctf_field *scopes[] = {stream->common_context, event->specific_context, event->payload};
+    ctf_field *scopes[] = {event->missing_bits, stream->common_context, event->specific_context,
+                           event->payload};
     pthread_mutex_lock(&layout->lock);
     if (!event->program)
         event->program = compile(layout, scopes, G_N_ELEMENTS(scopes));

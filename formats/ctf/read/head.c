@@ -10,7 +10,7 @@ static ctf_result read_header(ctf_head *head, ctf_machine *machine, const ctf_la
     machine->tape = tape;
 
     if (has[CTF_ROLE_MAGIC] && result != CTF_NO_TAPE && machine->limit >= 32 &&
-        registers[CTF_ROLE_MAGIC] != CTF_PACKET_MAGIC)
+        registers[CTF_ROLE_MAGIC] != layout->magic)
         return CTF_BAD_MAGIC;
     if (result != CTF_DONE)
         return result;
@@ -25,16 +25,25 @@ static ctf_result read_header(ctf_head *head, ctf_machine *machine, const ctf_la
     return head->stream ? CTF_DONE : CTF_BAD_STREAM_CLASS;
 }
 
+static uint64_t in_bits(uint64_t size, uint64_t unit)
+{
+    return unit == 1 ? size : ctf_bits_in(size, unit);
+}
+
 /* Either size stands for the other if that is absent. */
-static ctf_result settle_sizes(ctf_head *head, const uint64_t *registers, uint64_t bytes_left)
+static ctf_result settle_sizes(ctf_head *head, const uint64_t *registers, uint64_t unit,
+                               uint64_t bytes_left)
 {
     bool has_content = ctf_head_has(head, CTF_ROLE_CONTENT_SIZE),
          has_size = ctf_head_has(head, CTF_ROLE_PACKET_SIZE);
-    uint64_t packet_bits = has_size ? registers[CTF_ROLE_PACKET_SIZE] : bytes_left * 8;
-    head->content_bits = has_content ? registers[CTF_ROLE_CONTENT_SIZE] : packet_bits;
+    uint64_t packet_bits =
+        has_size ? in_bits(registers[CTF_ROLE_PACKET_SIZE], unit) : bytes_left * 8;
+    head->content_bits =
+        has_content ? in_bits(registers[CTF_ROLE_CONTENT_SIZE], unit) : packet_bits;
     if (has_content && !has_size)
         packet_bits = (head->content_bits + 7) / 8 * 8;
     head->size = packet_bits / 8;
+    head->is_exact = has_content && unit == 1;
     return packet_bits % 8 || packet_bits == 0 || head->content_bits > packet_bits ||
                    head->bits > head->content_bits
                ? CTF_BAD_SIZES
@@ -63,7 +72,11 @@ ctf_result ctf_head_read(ctf_head *head, ctf_machine *machine, const ctf_layout 
     head->stream_id = registers[CTF_ROLE_STREAM_ID];
     head->discarded = registers[CTF_ROLE_DISCARDED];
     head->sequence = registers[CTF_ROLE_SEQUENCE];
-    return settle_sizes(head, registers, bytes_left);
+    head->compression = (uint8_t)MIN(registers[CTF_ROLE_COMPRESSION], UINT8_MAX);
+    head->encryption = (uint8_t)MIN(registers[CTF_ROLE_ENCRYPTION], UINT8_MAX);
+    head->checksum_scheme = (uint8_t)MIN(registers[CTF_ROLE_CHECKSUM_SCHEME], UINT8_MAX);
+    head->checksum = registers[CTF_ROLE_CHECKSUM];
+    return settle_sizes(head, registers, layout->has_sizes_in_bytes ? 8 : 1, bytes_left);
 }
 
 ctfconv_instant ctf_head_instant(const ctf_head *head, ctf_role which)

@@ -13,11 +13,20 @@ typedef struct {
     uint64_t size;         /* of the packet, in bytes */
     uint64_t begin, end;   /* in cycles */
     uint64_t stream_id, discarded, sequence;
+    bool is_exact; /* its content's size is known to the bit, not only to the byte */
+    uint8_t compression, encryption, checksum_scheme; /* 0 for none */
+    uint64_t checksum;                                /* or its position, if it is a blob */
 } ctf_head;
 
 static inline bool ctf_head_has(const ctf_head *head, ctf_role role)
 {
     return head->stream->role_sizes[role] > 0;
+}
+
+/* Whether its content must be checked or unpacked before it is decoded. */
+static inline bool ctf_head_is_packed(const ctf_head *head)
+{
+    return head->compression || head->encryption || head->checksum_scheme;
 }
 
 /*

@@ -9,7 +9,7 @@ typedef struct {
     const ctfconv_input_setup *setup;
     ctfconv_arena *arena; /* the input's whole state */
     GPtrArray *traces;    /* of ctf_trace */
-    GHashTable *by_uid;
+    GHashTable *by_identity;
     /* Neighbouring folders often have the same metadata. */
     GBytes *last_text;
     ctf_trace *last_trace;
@@ -34,11 +34,11 @@ static size_t count_classes(const ctf_layout *layout)
     return count;
 }
 
-/* Takes the layout. Of those with one UID, the fullest serves for all. */
+/* Takes the layout. Of those with one identity, the fullest serves for all. */
 static ctf_trace *trace_for(opening *self, ctf_layout *layout)
 {
-    const char *uid = layout->trace->uid;
-    ctf_trace *trace = uid ? g_hash_table_lookup(self->by_uid, uid) : NULL;
+    const char *identity = layout->identity;
+    ctf_trace *trace = identity ? g_hash_table_lookup(self->by_identity, identity) : NULL;
     if (trace) {
         bool is_fuller = count_classes(layout) > count_classes(trace->layout);
         ctf_layout_free(is_fuller ? trace->layout : layout);
@@ -48,8 +48,8 @@ static ctf_trace *trace_for(opening *self, ctf_layout *layout)
     trace = ctfconv_arena_new0(self->arena, ctf_trace, 1);
     *trace = (ctf_trace){layout, ctfconv_arena_list(self->arena)};
     g_ptr_array_add(self->traces, ctfconv_arena_adopt(self->arena, trace, clear_trace));
-    if (uid)
-        g_hash_table_insert(self->by_uid, g_strdup(uid), trace);
+    if (identity)
+        g_hash_table_insert(self->by_identity, g_strdup(identity), trace);
     return trace;
 }
 
@@ -84,7 +84,7 @@ static bool read_metadata(opening *self, const ctf_folder *folder, GError **erro
         return true;
     }
 
-    if (!self->last_trace || !self->last_trace->layout->trace->uid ||
+    if (!self->last_trace || !self->last_trace->layout->identity ||
         !g_bytes_equal(text, self->last_text)) {
         ctf_layout *layout = ctf_metadata_parse(path, text, self->setup->notices, error);
         if (!layout)
@@ -135,10 +135,13 @@ static bool read_folders(opening *self, const GPtrArray *folders, GError **error
 static void *open_input(const ctfconv_input_setup *setup, GError **error)
 {
     g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
-    g_autoptr(GHashTable) by_uid = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_identity =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    opening self = {
-        .setup = setup, .arena = arena, .traces = ctfconv_arena_list(arena), .by_uid = by_uid};
+    opening self = {.setup = setup,
+                    .arena = arena,
+                    .traces = ctfconv_arena_list(arena),
+                    .by_identity = by_identity};
     bool is_read = find_folders(&self, folders, error) && read_folders(&self, folders, error);
     g_bytes_unref(self.last_text);
     if (!is_read)

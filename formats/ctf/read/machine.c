@@ -6,20 +6,13 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-/* No file has this many bits, and adding it to a position can't overflow. */
-#define ENDLESS (UINT64_C(1) << 62)
-
 typedef struct {
     uint64_t left;
-    uint64_t start; /* of the element being read */
+    union {
+        uint64_t start;     /* of the element being read */
+        ctfconv_slot *tape; /* to rewind to */
+    };
 } array_walk;
-
-/* `count` items that are `stride` bits apart. */
-HOT uint64_t bits_of(uint64_t count, uint64_t stride)
-{
-    uint64_t bits;
-    return __builtin_mul_overflow(count, stride, &bits) || bits > ENDLESS ? ENDLESS : bits;
-}
 
 HOT uint64_t count_of(const ctf_machine *self, const ctf_step *step)
 {
@@ -96,7 +89,7 @@ HOT ctf_result read_terminated(ctf_machine *self)
 HOT ctf_result read_counted(ctf_machine *self, const ctf_step *step, bool is_text)
 {
     uint64_t start = self->position, count = count_of(self, step);
-    if (ctf_machine_advance(self, bits_of(count, 8)) != CTF_DONE)
+    if (ctf_machine_advance(self, ctf_bits_in(count, 8)) != CTF_DONE)
         return CTF_SHORT;
     const char *bytes = (const char *)ctf_machine_at(self, start);
     put_bytes(self, bytes, is_text ? scan_length(bytes, (size_t)count) : (size_t)count);
@@ -108,8 +101,8 @@ HOT ctf_result read_counted(ctf_machine *self, const ctf_step *step, bool is_tex
 HOT ctf_result read_elements(ctf_machine *self, const ctf_step *step, const ctf_program *program)
 {
     uint64_t position = self->position, count = count_of(self, step);
-    if (ctf_machine_advance(self, count ? bits_of(count - 1, step->stride) + step->bits.size : 0) !=
-        CTF_DONE)
+    if (ctf_machine_advance(self, count ? ctf_bits_in(count - 1, step->stride) + step->bits.size
+                                        : 0) != CTF_DONE)
         return CTF_SHORT;
     if (!has_tape(self, program, count))
         return CTF_NO_TAPE;
@@ -125,6 +118,8 @@ HOT ctf_result read_elements(ctf_machine *self, const ctf_step *step, const ctf_
 static int32_t find_option(const ctf_options *options, uint64_t selector)
 {
     int32_t option = range_map_find(options->map, selector);
+    if (options->is_optional)
+        return option != RANGE_MAP_NONE;
     if (option == RANGE_MAP_SEVERAL) {
         for (option = 0; !ctfconv_mapping_contains(&options->type->mappings[option], selector);)
             option++;
@@ -214,6 +209,14 @@ HOT ctf_result run(ctf_machine *self, const ctf_program *program, array_walk *ar
         case CTF_STEP_CHECK_ORDER:
             result = check_order(self, step->big_endian ? CTF_BIG_ENDIAN : CTF_LITTLE_ENDIAN);
             break;
+        case CTF_STEP_MARK_TAPE:
+            (++array)->tape = self->tape;
+            result = CTF_DONE;
+            break;
+        case CTF_STEP_REWIND_TAPE:
+            self->tape = (array--)->tape;
+            result = CTF_DONE;
+            break;
         case CTF_STEP_TAG:
             if (read_scalar(self, step++, false) != CTF_DONE)
                 return CTF_SHORT;
@@ -225,7 +228,7 @@ HOT ctf_result run(ctf_machine *self, const ctf_program *program, array_walk *ar
         case CTF_STEP_ARRAY:
             if (ctf_machine_advance(self, 0) != CTF_DONE)
                 return CTF_SHORT;
-            *++array = (array_walk){count_of(self, step), self->position};
+            *++array = (array_walk){count_of(self, step), {self->position}};
             self->tape++->bits = array->left;
             step += array->left ? 1 : step->jump;
             array -= !array->left;
@@ -235,7 +238,7 @@ HOT ctf_result run(ctf_machine *self, const ctf_program *program, array_walk *ar
                 return CTF_TOO_MANY_ELEMENTS;
             if (!has_tape(self, program, 0))
                 return CTF_NO_TAPE;
-            *array = (array_walk){array->left - 1, self->position};
+            *array = (array_walk){array->left - 1, {self->position}};
             step += array->left ? step->jump : 1;
             array -= !array->left;
             continue;
@@ -268,11 +271,15 @@ HOT ctf_result read_event(ctf_machine *self, ctf_layout *layout, const ctf_strea
     event->values = self->tape = values;
 
     uint64_t id = self->registers[CTF_ROLE_EVENT_CLASS];
-    ctf_event_layout *found =
-        G_LIKELY(id < stream->id_count) ? stream->by_id[id] : ctf_layout_find_event(stream, id);
+    ctf_event_layout *found = G_LIKELY(id < stream->id_count) ? stream->by_id[id] : NULL;
     if (G_UNLIKELY(!found)) {
-        self->detail = id;
-        return CTF_BAD_EVENT_CLASS;
+        ctf_machine copy = *self;
+        ctf_event_layout *rare = NULL;
+        result = ctf_machine_find_rare_class(&copy, stream, &rare);
+        *self = copy;
+        if (result != CTF_DONE)
+            return result;
+        found = rare;
     }
     event->class = found->class;
     event->at = (ctfconv_instant){CTFCONV_NO_TIME, self->registers[CTF_ROLE_CLOCK]};
@@ -329,6 +336,7 @@ char *ctf_machine_describe(const ctf_machine *machine, ctf_result result)
         [CTF_BAD_SELECTOR] = {"a variant has no option for the value of its tag", true},
         [CTF_BAD_TIME] = {"the time of this event is past the limit, the year 2262"},
         [CTF_MIXED_ORDERS] = {"the byte order changes inside a byte"},
+        [CTF_WIDE_INTEGER] = {"a variable-length integer has more than the limit of 64 bits"},
         [CTF_EMPTY_EVENT] = {"data remains, but the event that the metadata describes has no size"},
         [CTF_TOO_MANY_ELEMENTS] = {"this has more empty elements than the limit of 65536"},
     };

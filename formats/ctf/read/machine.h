@@ -22,6 +22,7 @@ typedef enum {
     CTF_BAD_SELECTOR,
     CTF_BAD_TIME,
     CTF_MIXED_ORDERS,
+    CTF_WIDE_INTEGER,
     CTF_EMPTY_EVENT,
     CTF_TOO_MANY_ELEMENTS,
 } ctf_result;
@@ -49,10 +50,21 @@ char *ctf_machine_describe(const ctf_machine *machine, ctf_result result);
 
 /* The slow path of CTF_STEP_RARE. */
 ctf_result ctf_machine_read_rare(ctf_machine *machine, const ctf_field *field);
+/* The slow path after a header, for an id that the stream's table lacks. */
+ctf_result ctf_machine_find_rare_class(ctf_machine *machine, const ctf_stream_layout *stream,
+                                       ctf_event_layout **found);
 
 HOT const uint8_t *ctf_machine_at(const ctf_machine *machine, uint64_t position)
 {
     return (const uint8_t *)(machine->base + (uintptr_t)(position / 8));
+}
+
+/* `count` items that are `stride` bits apart; or more than any file has, and still safe to add. */
+HOT uint64_t ctf_bits_in(uint64_t count, uint64_t stride)
+{
+    const uint64_t endless = UINT64_C(1) << 62;
+    uint64_t bits;
+    return __builtin_mul_overflow(count, stride, &bits) || bits > endless ? endless : bits;
 }
 
 /* Moves past `bits`, which are below 2^63, unless they reach past the limit. */

@@ -27,6 +27,8 @@ typedef enum {
     CTF_STEP_REPEAT,     /* jumps back if elements remain */
     CTF_STEP_VARIANT,    /* jumps to the option that `source` selects */
     CTF_STEP_JUMP,
+    CTF_STEP_MARK_TAPE,   /* what is put on the tape from here... */
+    CTF_STEP_REWIND_TAPE, /* ...is taken off again here */
     CTF_STEP_RARE,        /* decodes `field` by a slow path */
     CTF_STEP_CHECK_ORDER, /* that the byte order doesn't change inside a byte */
 } ctf_action;
@@ -34,7 +36,8 @@ typedef enum {
 typedef struct {
     const ctfconv_type *type;
     const range_map *map;
-    int32_t jumps[]; /* to each option */
+    bool is_optional; /* then its type's one mapping is option 1, and any other value option 0 */
+    int32_t jumps[];  /* to each option */
 } ctf_options;
 
 typedef struct {

@@ -96,8 +96,8 @@ static uint64_t find_magic(ctf_scanner *self, io_file *file, uint64_t offset)
     if (!self->layout->role_sizes[CTF_ROLE_MAGIC])
         return file->size;
     const ctf_field *field = ctf_child(self->layout->packet_header, 0);
-    uint32_t magic = field->byte_order == CTF_BIG_ENDIAN ? GUINT32_TO_BE(CTF_PACKET_MAGIC)
-                                                         : GUINT32_TO_LE(CTF_PACKET_MAGIC);
+    uint32_t magic = field->byte_order == CTF_BIG_ENDIAN ? GUINT32_TO_BE(self->layout->magic)
+                                                         : GUINT32_TO_LE(self->layout->magic);
     for (size_t size;
          (size = look_at(self, file, offset, sizeof magic, WIDE_WINDOW)) >= sizeof magic;
          offset += size - (sizeof magic - 1)) {

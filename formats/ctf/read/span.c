@@ -4,6 +4,8 @@
  */
 #include "formats/ctf/read/span.h"
 
+#include "formats/ctf/read/unpack.h"
+
 enum { MAX_EVENT_SIZE = 256 << 20 }; /* in bytes */
 
 /* The filling of one batch. Its bytes are a copy of the open packet's head, then the window. */
@@ -32,6 +34,8 @@ void ctf_span_free(ctfconv_span *span)
     ctf_span *self = (ctf_span *)span;
     g_ptr_array_unref(self->notices);
     g_free(self->head);
+    g_free(self->packed);
+    g_clear_pointer(&self->unpacked, io_file_free_memory);
     g_free(self);
 }
 
@@ -72,6 +76,12 @@ static ctf_result open_packet(filling *self, const ctfconv_packet **opened)
     /* Framing saw this head too, but the file may have changed since. */
     if (self->head.stream->class != span->stream->class)
         return CTF_BAD_STREAM_CLASS;
+
+    if (span->unpacked) {
+        self->head.size = span->end;
+        self->head.content_bits = span->end * 8;
+        self->head.is_exact = false;
+    }
 
     *packet = (ctfconv_packet){span->stream, self->batch->tape, span->packet_number,
                                ctf_head_instant(&self->head, CTF_ROLE_CLOCK),
@@ -123,11 +133,10 @@ static ctf_result settle(filling *self, ctf_result result)
 {
     const ctf_span *span = self->span;
     const ctf_head *head = &self->head;
-    /* Without a content size, only whole bytes can be told from padding. */
-    if (result != CTF_DONE && !ctf_head_has(head, CTF_ROLE_CONTENT_SIZE) &&
-        head->content_bits - self->machine.position < 8 && result != CTF_NO_TAPE &&
-        result != CTF_NO_EVENT_ROOM && self->machine.limit == head->content_bits)
-        result = CTF_DONE;
+    bool lacks_room = result == CTF_NO_TAPE || result == CTF_NO_EVENT_ROOM ||
+                      self->machine.limit < head->content_bits;
+    if (!lacks_room && !head->is_exact && head->content_bits - self->machine.position < 8)
+        result = CTF_DONE; /* those bits only pad the last byte */
 
     if (result == CTF_DONE) {
         if (head->size > bytes_left(span))
@@ -242,9 +251,26 @@ static void decode_some(ctf_span *span, ctfconv_batch *batch)
     }
 }
 
+static void unpack(ctf_span *span)
+{
+    g_autofree ctf_head *head = g_steal_pointer(&span->packed);
+    g_autoptr(GError) error = NULL;
+    if (!ctf_unpack(&(ctf_cursor){span->file, span->offset, *head}, &span->unpacked, &error)) {
+        ctfconv_notify_damage(span->notices, span->file->path, span->offset,
+                              span->end - span->offset, error->message);
+        span->end = span->offset;
+    } else if (span->unpacked) {
+        span->file = span->unpacked;
+        span->offset = 0;
+        span->end = span->file->size;
+    }
+}
+
 bool ctf_span_decode(ctfconv_span *span, ctfconv_batch *batch)
 {
     ctf_span *self = (ctf_span *)span;
+    if (self->packed)
+        unpack(self);
     ctfconv_notices_move(batch->notices, self->notices);
     if (self->offset < self->end)
         decode_some(self, batch);

@@ -15,6 +15,10 @@ typedef struct {
     uint64_t offset, end; /* of the packet that it has come to, and of the last one */
     uint64_t packet_number;
 
+    /* A packed packet is a span by itself. If it is compressed, `file` becomes a copy in memory. */
+    ctf_head *packed; /* until it has been checked */
+    io_file *unpacked;
+
     /* Where the previous batch stopped. */
     uint64_t position; /* in that packet, in bits; 0 if its head is still to be read */
     uint64_t clock, clock_before_head;

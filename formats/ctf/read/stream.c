@@ -130,7 +130,8 @@ static bool is_unwanted(const ctf_cursor *before, const ctf_cursor *packet, cons
 static bool can_extend(const ctf_span *span, const ctf_cursor *packet)
 {
     return !span->file || (packet->file == span->file && packet->offset == span->end &&
-                           span->end - span->offset < SPAN_SIZE);
+                           span->end - span->offset < SPAN_SIZE && !span->packed &&
+                           !ctf_head_is_packed(&packet->head));
 }
 
 static void extend(ctf_span *span, const ctf_cursor *packet, uint64_t number)
@@ -140,6 +141,9 @@ static void extend(ctf_span *span, const ctf_cursor *packet, uint64_t number)
         span->file = packet->file;
         span->offset = packet->offset;
         span->packet_number = number;
+        span->packed = ctf_head_is_packed(&packet->head)
+                           ? g_memdup2(&packet->head, sizeof packet->head)
+                           : NULL;
     }
     span->end = MIN(packet->offset + packet->head.size, packet->file->size);
 }

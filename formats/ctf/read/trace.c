@@ -80,6 +80,22 @@ static guint open_streams(const ctf_trace *trace, const ctfconv_input_setup *set
     return setup->streams->len - before;
 }
 
+/* Tries again, now that the layout asks less. If that finds streams, its notices replace the old.
+ */
+static guint reopen_streams(const ctf_trace *trace, const ctfconv_input_setup *setup,
+                            GPtrArray *notices, const char *warning)
+{
+    g_autoptr(GPtrArray) newer = ctfconv_notices_new();
+    guint count = open_streams(trace, setup, newer);
+    if (count) {
+        g_ptr_array_set_size(notices, 0);
+        ctfconv_notices_move(notices, newer);
+        ctfconv_notify(notices, CTFCONV_NOTICE_WARNING, "%s: %s", trace->layout->trace->path,
+                       warning);
+    }
+    return count;
+}
+
 void ctf_trace_open(const ctf_trace *trace, const ctfconv_input_setup *setup)
 {
     ctf_layout *layout = trace->layout;
@@ -92,12 +108,16 @@ void ctf_trace_open(const ctf_trace *trace, const ctfconv_input_setup *setup)
     /* Metadata that was generated again has a new UUID, and still describes the packets. */
     if (count == 0 && layout->has_uuid) {
         layout->has_uuid = false;
-        g_ptr_array_set_size(notices, 0);
-        if ((count = open_streams(trace, setup, notices)))
-            ctfconv_notify(notices, CTFCONV_NOTICE_WARNING,
-                           "%s: no packet has the metadata's UUID; if that is another trace's "
-                           "metadata, values may be wrong",
-                           layout->trace->path);
+        count = reopen_streams(trace, setup, notices,
+                               "no packet has the metadata's UUID; if that is another trace's "
+                               "metadata, values may be wrong");
+    }
+    /* A tracer may copy the magic number as the four bytes that the specification prints. */
+    if (count == 0 && layout->role_sizes[CTF_ROLE_MAGIC]) {
+        layout->magic = GUINT32_SWAP_LE_BE(CTF_PACKET_MAGIC);
+        count = reopen_streams(trace, setup, notices,
+                               "every packet has its magic number reversed; if the metadata has "
+                               "the wrong byte order, values are wrong");
     }
     ctfconv_notify(notices, CTFCONV_NOTICE_DETAIL, "%s: a CTF trace; streams: %u, folders: %u",
                    layout->trace->path, count, trace->folders->len);

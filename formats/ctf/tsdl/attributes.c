@@ -6,6 +6,14 @@
 static bool read_statement(tsdl_parser *parser, const tsdl_statement *statement,
                            const tsdl_attribute *attributes, void *results, unsigned *given)
 {
+    /* In CTF 1.6 a block can be within another. It is read as an attribute with its name. */
+    bool is_block = parser->is_draft && statement->kind == TSDL_DECLARATION &&
+                    statement->type->kind == TSDL_BRACED;
+    if (is_block)
+        return read_statement(parser,
+                              &(tsdl_statement){NULL, statement->place, TSDL_ASSIGNMENT,
+                                                statement->type->name, .type = statement->type},
+                              attributes, results, given);
     if (statement->kind != TSDL_ASSIGNMENT)
         return tsdl_define(parser, statement);
     for (unsigned i = 0; attributes[i].name; i++) {
@@ -170,11 +178,19 @@ bool tsdl_read_uuid(tsdl_parser *parser, const tsdl_statement *attribute, void *
     return true;
 }
 
+bool tsdl_read_type(tsdl_parser *parser, const tsdl_statement *attribute, void *result)
+{
+    const tsdl_value *name = attribute->value;
+    if (name && (name->kind != TSDL_PATH || !parser->is_draft))
+        return must_be(parser, attribute, "a type, assigned with `:=`");
+    *(ctf_field **)result = tsdl_make_field(
+        parser, name ? &(tsdl_type){name->place, TSDL_NAMED, name->text} : attribute->type);
+    return *(ctf_field **)result;
+}
+
 bool tsdl_read_scope(tsdl_parser *parser, const tsdl_statement *attribute, void *result)
 {
-    ctf_field *field = attribute->type ? tsdl_make_field(parser, attribute->type) : NULL;
-    if (!field || field->type.kind != CTFCONV_STRUCTURE)
-        return must_be(parser, attribute, "a structure, assigned with `:=`");
-    *(ctf_field **)result = field;
-    return true;
+    return tsdl_read_type(parser, attribute, result) &&
+           ((*(ctf_field **)result)->type.kind == CTFCONV_STRUCTURE ||
+            must_be(parser, attribute, "a structure"));
 }

@@ -5,12 +5,10 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { MOST_ENTRIES = 4096 }; /* of the environment */
-
 static bool take_trace(tsdl_parser *parser, const tsdl_type *block)
 {
     typedef struct {
-        uint64_t major, minor;
+        uint64_t major, minor, word_size;
         int byte_order;
         const char *uuid;
         ctf_field *packet_header;
@@ -18,7 +16,8 @@ static bool take_trace(tsdl_parser *parser, const tsdl_type *block)
     static const tsdl_attribute attributes[] = {
         {"major", tsdl_read_unsigned, offsetof(properties, major), true},
         {"minor", tsdl_read_unsigned, offsetof(properties, minor), true},
-        {"byte_order", tsdl_read_byte_order, offsetof(properties, byte_order), true},
+        {"byte_order", tsdl_read_byte_order, offsetof(properties, byte_order)},
+        {"word_size", tsdl_read_unsigned, offsetof(properties, word_size)},
         {"uuid", tsdl_read_uuid, offsetof(properties, uuid)},
         {"packet.header", tsdl_read_scope, offsetof(properties, packet_header)},
         {0},
@@ -28,17 +27,22 @@ static bool take_trace(tsdl_parser *parser, const tsdl_type *block)
         return tsdl_fail(parser, block->place, "there is already a `trace` block");
     if (!tsdl_read_attributes(parser, block, attributes, &given, NULL))
         return false;
-    if (given.major != 1 || given.minor != 8)
+    /* Traces from before 1.8 say 0.1. */
+    bool is_known =
+        (given.major == 1 && given.minor == 8) || (given.major == 0 && given.minor == 1);
+    if (!is_known && !parser->is_draft)
         return tsdl_fail(parser, block->place,
                          "CTF %" PRIu64 ".%" PRIu64 " is not a known version of TSDL", given.major,
                          given.minor);
-    if (given.byte_order == CTF_NATIVE)
-        return tsdl_fail(parser, block->place, "the trace's `byte_order` must be le or be");
+    if (given.byte_order == CTF_NATIVE && !parser->is_draft)
+        return tsdl_fail(parser, block->place, "the trace needs a `byte_order`, le or be");
 
     parser->has_trace = true;
-    parser->byte_order = (ctf_byte_order)given.byte_order;
-    parser->layout->packet_header = given.packet_header;
-    parser->layout->trace->uid = given.uuid;
+    parser->layout->has_sizes_in_bytes = parser->is_draft;
+    parser->layout->byte_order = (ctf_byte_order)given.byte_order;
+    parser->layout->packet_header =
+        parser->is_draft ? tsdl_make_draft_packet_header(parser) : given.packet_header;
+    parser->layout->trace->uid = parser->layout->identity = given.uuid;
     parser->layout->has_uuid = given.uuid && uuid_parse(given.uuid, parser->layout->uuid) == 0;
     return true;
 }
@@ -50,9 +54,9 @@ static bool take_environment(tsdl_parser *parser, const tsdl_type *block)
         if (!entry->value)
             return tsdl_fail(parser, entry->place,
                              "an entry of `env` must be NAME = a number or a string");
-        if (trace->environment->len == MOST_ENTRIES)
+        if (trace->environment->len == CTF_MAX_ENVIRONMENT)
             return tsdl_fail(parser, entry->place, "`env` has more than the limit of %d entries",
-                             MOST_ENTRIES);
+                             CTF_MAX_ENVIRONMENT);
         ctfconv_trace_set(parser->layout->arena, trace, entry->name, entry->value->text,
                           (int64_t)tsdl_bits(entry->value));
     }
@@ -113,7 +117,7 @@ static bool take_clock(tsdl_parser *parser, const tsdl_type *block)
            tsdl_fail(parser, block->place, "there is already a clock named `%s`", clock->name);
 }
 
-/* The first two attributes of a class are its id and, for an event, its stream's. */
+/* The first attribute of a class is its id. For an event, the next two are its stream's. */
 static bool take_class(tsdl_parser *parser, const tsdl_type *block,
                        const tsdl_attribute *attributes, GPtrArray *classes)
 {
@@ -123,7 +127,7 @@ static bool take_class(tsdl_parser *parser, const tsdl_type *block,
     unsigned given = 0;
     bool is_valid = tsdl_read_attributes(parser, block, attributes, class, &given);
     class->has_id = given & 1;
-    class->has_stream_id = given & 2;
+    class->has_stream_id = given & (2 | 4);
     return is_valid;
 }
 
@@ -134,6 +138,8 @@ static bool take_stream(tsdl_parser *parser, const tsdl_type *block)
         {"packet.context", tsdl_read_scope, offsetof(tsdl_class, scopes[CTF_PACKET_CONTEXT])},
         {"event.header", tsdl_read_scope, offsetof(tsdl_class, scopes[CTF_EVENT_HEADER])},
         {"event.context", tsdl_read_scope, offsetof(tsdl_class, scopes[CTF_COMMON_CONTEXT])},
+        {"event", tsdl_read_draft_event},
+        {"packet", tsdl_read_draft_packet},
         {0},
     };
     return take_class(parser, block, attributes, parser->streams);
@@ -144,11 +150,15 @@ static bool take_event(tsdl_parser *parser, const tsdl_type *block)
     static const tsdl_attribute attributes[] = {
         {"id", tsdl_read_unsigned, offsetof(tsdl_class, id)},
         {"stream_id", tsdl_read_unsigned, offsetof(tsdl_class, stream_id)},
+        {"stream", tsdl_read_unsigned, offsetof(tsdl_class, stream_id)}, /* in 1.6 */
         {"name", tsdl_read_text, offsetof(tsdl_class, name)},
         {"fields", tsdl_read_scope, offsetof(tsdl_class, scopes[CTF_PAYLOAD])},
         {"context", tsdl_read_scope, offsetof(tsdl_class, scopes[CTF_SPECIFIC_CONTEXT])},
         {"loglevel", tsdl_read_signed, offsetof(tsdl_class, log_level)},
         {"model.emf.uri", tsdl_read_text, offsetof(tsdl_class, emf_uri)},
+        /* These are from just before 1.8. The level's number gives its name. */
+        {"loglevel.value", tsdl_read_signed, offsetof(tsdl_class, log_level)},
+        {"loglevel.identifier", tsdl_read_text, offsetof(tsdl_class, log_level_name)},
         {0},
     };
     return take_class(parser, block, attributes, parser->events);

@@ -35,7 +35,7 @@ static bool add_stream(tsdl_parser *parser, GHashTable *streams, const tsdl_clas
     if (parser->streams->len > 1 && !class->has_id)
         return tsdl_fail(parser, class->place, "one of several streams needs an `id`");
     if (parser->streams->len > 1 &&
-        !tsdl_has_role(parser->layout->packet_header, CTF_ROLE_STREAM_CLASS))
+        !ctf_field_has_role(parser->layout->packet_header, CTF_ROLE_STREAM_CLASS))
         return tsdl_fail(parser, class->place,
                          "there are several streams, but `packet.header` has no `stream_id`");
 
@@ -50,7 +50,11 @@ static bool add_stream(tsdl_parser *parser, GHashTable *streams, const tsdl_clas
     if (!g_hash_table_insert(streams, &layout->class->id, entry))
         return tsdl_fail(parser, class->place, "there is already a stream with the id %" PRIu64,
                          class->id);
-    return complete_scopes(parser, entry, class, CTF_PACKET_CONTEXT, CTF_COMMON_CONTEXT);
+    if (!complete_scopes(parser, entry, class, CTF_PACKET_CONTEXT, CTF_COMMON_CONTEXT))
+        return false;
+    if (class->header_type)
+        tsdl_add_draft_header(parser, layout, class->header_type);
+    return true;
 }
 
 static bool check_event_id(tsdl_parser *parser, stream_entry *stream, const tsdl_class *class)
@@ -65,7 +69,7 @@ static bool check_event_id(tsdl_parser *parser, stream_entry *stream, const tsdl
         return tsdl_fail(parser, class->place,
                          "this stream already has an event with the id %" PRIu64, class->id);
     if (g_hash_table_size(stream->event_ids) == 2 &&
-        !tsdl_has_role(stream->layout->event_header, CTF_ROLE_EVENT_CLASS))
+        !ctf_field_has_role(stream->layout->event_header, CTF_ROLE_EVENT_CLASS))
         return tsdl_fail(parser, class->place,
                          "this stream has several events, but its `event.header` has no `id`");
     return true;
@@ -90,7 +94,11 @@ static bool add_event(tsdl_parser *parser, GHashTable *streams, const tsdl_class
     layout->class->name = class->name;
     layout->class->emf_uri = class->emf_uri;
     layout->class->log_level = (int)CLAMP(class->log_level, CTFCONV_NO_LOG_LEVEL, INT32_MAX);
-    return complete_scopes(parser, stream, class, CTF_SPECIFIC_CONTEXT, CTF_PAYLOAD);
+    if (!complete_scopes(parser, stream, class, CTF_SPECIFIC_CONTEXT, CTF_PAYLOAD))
+        return false;
+    if (stream->layout->extended_id && layout->payload && layout->payload->type.member_count)
+        tsdl_add_incomplete_class(parser, stream->layout, layout);
+    return true;
 }
 
 /* LTTng's `monotonic` counts from the epoch, whether or not it says so. */
@@ -108,7 +116,8 @@ static void apply_lttng_conventions(tsdl_parser *parser)
 bool tsdl_make_classes(tsdl_parser *parser)
 {
     if (!parser->has_trace)
-        return tsdl_fail(parser, (tsdl_place)parser->size, "the metadata has no `trace` block");
+        return tsdl_fail(parser, (tsdl_place)parser->text->size,
+                         "the metadata has no `trace` block");
     apply_lttng_conventions(parser);
 
     ctf_field *scopes[CTF_SCOPE_COUNT] = {parser->layout->packet_header};

@@ -5,7 +5,8 @@ typedef struct {
     GPtrArray *fields;
     /* GNU bit fields share a unit, of the size of their type, for as long as they fit. */
     uint32_t unit_left;
-    uint32_t gap; /* before the first field */
+    uint32_t gap;          /* before the first field */
+    const char *true_name; /* of the next field, or NULL */
 } gathering;
 
 static void add_padding(gathering *members, uint32_t bits)
@@ -44,9 +45,12 @@ static bool take_member(tsdl_parser *parser, const tsdl_declarator *declarator, 
     /* In `unsigned int : 3`, the grammar takes `int` for the name. */
     bool is_padding =
         declarator->width && (!declarator->name || tsdl_is_c_type_word(declarator->name));
-    if (!declarator->width)
+    tsdl_value declared_width = {.place = declarator->place,
+                                 .magnitude = tsdl_declared(field)->width};
+    const tsdl_value *width = declared_width.magnitude ? &declared_width : declarator->width;
+    if (!width)
         members->unit_left = 0;
-    else if (!narrow(parser, members, field, declarator->width, is_padding))
+    else if (!narrow(parser, members, field, width, is_padding))
         return false;
     if (is_padding) {
         add_padding(members, field->size);
@@ -57,7 +61,15 @@ static bool take_member(tsdl_parser *parser, const tsdl_declarator *declarator, 
         return false;
     tsdl_declaration *declaration = tsdl_redeclare(parser, field, declarator->place);
     declaration->name = ctfconv_arena_string(parser->layout->arena, declarator->name);
-    declaration->is_character &= !declarator->width;
+    declaration->true_name =
+        members->true_name
+            ? ctfconv_arena_string(parser->layout->arena, g_steal_pointer(&members->true_name))
+            : NULL;
+    declaration->is_character &= !width;
+    /* The specification's own example of a packet context names its checksum's scheme so. */
+    if (g_str_equal(declarator->name, "checksum") &&
+        g_hash_table_contains(parser->scope->members, "checksum"))
+        declaration->name = "checksum_scheme";
     if (!g_hash_table_add(parser->scope->members, (void *)declaration->name))
         return tsdl_fail(parser, declarator->place, "there is already a member named `%s`",
                          declarator->name);
@@ -80,8 +92,10 @@ static void set_members(tsdl_parser *parser, ctf_field *compound, const gatherin
         ctfconv_arena_new0(parser->layout->arena, ctfconv_member, gathered->fields->len);
     for (guint i = 0; i < gathered->fields->len; i++) {
         const ctf_field *field = gathered->fields->pdata[i];
-        members[i] = (ctfconv_member){
-            shown_name(tsdl_declared(field)->name, parser->scope->members), &field->type};
+        const tsdl_declaration *declared = tsdl_declared(field);
+        members[i] = (ctfconv_member){declared->true_name
+                                          ?: shown_name(declared->name, parser->scope->members),
+                                      &field->type};
     }
     compound->type.members = members;
     compound->type.member_count = gathered->fields->len;
@@ -99,6 +113,8 @@ ctf_field *tsdl_make_compound(tsdl_parser *parser, const tsdl_type *type)
     tsdl_enter_scope(parser, &scope);
     const tsdl_statement *statement = type->body;
     for (; statement; statement = statement->next) {
+        members.true_name =
+            g_hash_table_lookup(parser->true_names, GUINT_TO_POINTER(statement->place));
         bool has_members = statement->kind == TSDL_DECLARATION && statement->declarators;
         if (!(has_members ? tsdl_declare(parser, statement, take_member, &members)
                           : tsdl_define(parser, statement)))

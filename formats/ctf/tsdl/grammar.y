@@ -1,6 +1,6 @@
 /*
  * TSDL's grammar. In a declaration the last word is the declared name, so the lexer needn't know
- * which words name types.
+ * which words name types. It also has the syntax of the drafts before 1.8.
  */
 
 %require "3.6"
@@ -69,6 +69,7 @@ static const char *join(tsdl_parser *parser, tsdl_place place, const char *first
 
 %type <const char *> words path path_word label alias tagged_name
 %type <const char *> struct_name variant_name enum_name struct_head variant_head enum_head
+%type <const char *> draft_enum_name draft_path
 %type <tsdl_list> statements declarators enumerators lengths
 %type <tsdl_statement *> statement declaration body
 %type <tsdl_type *> type compound structure integer container
@@ -112,6 +113,15 @@ statement
     | compound                  { $$ = STATEMENT(@$, TSDL_DECLARATION, .type = $1); }
     | declaration
     | "typedef" declaration     { $$ = $2; $$->kind = TSDL_TYPEDEF; }
+    | "typedef" compound words declarators {
+        $$ = STATEMENT(@$, TSDL_TYPEDEF, $3, .type = $2, .declarators = $4.first);
+    }
+    | WORD '[' WORD ']' body {
+        /* Before 1.8, `clock[name] { }` stood for `clock { name = name; }`. */
+        tsdl_value *name = NEW(tsdl_value, NULL, @3, TSDL_PATH, .text = $3);
+        tsdl_statement *body = NEW(tsdl_statement, $5, @3, TSDL_ASSIGNMENT, "name", name);
+        $$ = STATEMENT(@$, TSDL_DECLARATION, .type = NEW(tsdl_type, @$, TSDL_BRACED, $1, body));
+    }
     | "typealias" type stars lengths ":=" alias {
         tsdl_declarator *abstract = NEW(tsdl_declarator, NULL, @6, NULL, $3, $4);
         $$ = STATEMENT(@$, TSDL_TYPEALIAS, $6, .type = $2, .declarators = abstract);
@@ -182,6 +192,14 @@ compound
     | enum_head container '{' enumerators comma '}' {
         $$ = NEW(tsdl_type, @$, TSDL_ENUM, $1, .container = $2, .enumerators = $4.first);
     }
+    | "enum" '<' type '>' draft_enum_name '{' enumerators comma '}' {
+        $$ = NEW(tsdl_type, @$, TSDL_ENUM, $5, .container = $3, .enumerators = $7.first);
+    }
+    ;
+
+draft_enum_name
+    : %empty                    { $$ = NULL; }
+    | WORD                      { JOIN($$, @$, "enum", ' ', $1); }
     ;
 
 structure
@@ -232,7 +250,14 @@ value
     | '-' NUMBER                { $$ = NEW(tsdl_value, NULL, @$, TSDL_NUMBER, $2 != 0, $2); }
     | STRING                    { $$ = NEW(tsdl_value, NULL, @$, TSDL_STRING, .text = $1); }
     | path                      { $$ = NEW(tsdl_value, NULL, @$, TSDL_PATH, .text = $1); }
+    | draft_path                { $$ = NEW(tsdl_value, NULL, @$, TSDL_PATH, .text = $1); }
     | '(' value ')'             { $$ = $2; }
+    ;
+
+/* The name of a type, such as `unsigned long`; or `clock[name].value`. */
+draft_path
+    : WORD words                { JOIN($$, @$, $1, ' ', $2); }
+    | WORD '[' WORD ']' '.' WORD { JOIN($$, @$, $1, '.', $3); JOIN($$, @$, $$, '.', $6); }
     ;
 
 path

@@ -21,8 +21,8 @@
 
 static int feed(tsdl_parser *parser, char *buffer, size_t room)
 {
-    size_t count = MIN(room, parser->size - parser->fed);
-    memcpy(buffer, parser->text + parser->fed, count);
+    size_t count = MIN(room, parser->text->size - parser->fed);
+    memcpy(buffer, parser->text->start + parser->fed, count);
     parser->fed += count;
     return (int)count;
 }
@@ -33,6 +33,12 @@ NO_BREAK    \xC2\xA0
 LETTER      [A-Za-z_]|[\xC3-\xF4][\x80-\xBF]+|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8}
 
 %%
+
+"// ctfconv.name = "\"([^"\\\n\0]|\\[^\n\0])*\"\r?\n[ \t]* {
+    const char *literal = strchr(yytext, '"');
+    const char *name = tsdl_unquote(yyextra, literal, (size_t)(strrchr(yytext, '"') + 1 - literal));
+    g_hash_table_insert(yyextra->true_names, GUINT_TO_POINTER(yyextra->lexed), g_strdup(name));
+}
 
 ([ \t\r\n\f\v]|{NO_BREAK})+         |
 "//"[^\n\0]*                        |

@@ -7,17 +7,6 @@
 
 enum { MOST_WARNINGS = 20 };
 
-/* Columns count characters, not bytes. */
-static char *describe_place(const tsdl_parser *parser, tsdl_place place)
-{
-    size_t line = 1, column = 1;
-    for (const char *at = parser->text; at < parser->text + place; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
-    }
-    return g_strdup_printf("%s:%zu:%zu", parser->path, line, column);
-}
-
 void tsdl_set_error(tsdl_parser *parser, tsdl_place place, const char *format, ...)
 {
     if (parser->error)
@@ -26,7 +15,7 @@ void tsdl_set_error(tsdl_parser *parser, tsdl_place place, const char *format, .
     va_start(arguments, format);
     parser->error = g_error_new_valist(CTFCONV_ERROR, CTFCONV_ERROR_INPUT, format, arguments);
     va_end(arguments);
-    g_autofree char *where = describe_place(parser, place);
+    g_autofree char *where = ctf_text_place(parser->text, place);
     g_prefix_error(&parser->error, "%s: ", where);
 }
 
@@ -35,7 +24,7 @@ void tsdl_warn_unknown(tsdl_parser *parser, const tsdl_statement *attribute)
     if (g_hash_table_size(parser->unknown) == MOST_WARNINGS ||
         !g_hash_table_add(parser->unknown, g_strdup(attribute->name)))
         return;
-    g_autofree char *where = describe_place(parser, attribute->place);
+    g_autofree char *where = ctf_text_place(parser->text, attribute->place);
     ctfconv_notify(parser->notices, CTFCONV_NOTICE_WARNING,
                    "%s: the unknown attribute `%s` is ignored", where, attribute->name);
 }
@@ -67,9 +56,9 @@ tsdl_declaration *tsdl_redeclare(tsdl_parser *parser, ctf_field *field, tsdl_pla
 static bool check_version_comment(tsdl_parser *parser)
 {
     static const char opening[] = "/* CTF ", version[] = "1.8";
-    if (!g_str_has_prefix(parser->text, opening))
+    if (!g_str_has_prefix(parser->text->start, opening) || parser->is_draft)
         return true;
-    const char *given = parser->text + strlen(opening);
+    const char *given = parser->text->start + strlen(opening);
     size_t length = strspn(given, "0123456789.");
     if (length == 0 ||
         (g_str_has_prefix(given, version) && !g_ascii_isdigit(given[strlen(version)])))
@@ -79,23 +68,17 @@ static bool check_version_comment(tsdl_parser *parser)
                      version);
 }
 
-bool tsdl_parse(ctf_layout *layout, const char *path, const char *text, size_t size,
-                GPtrArray *notices, GError **error)
+bool tsdl_parse(ctf_layout *layout, const ctf_text *text, GPtrArray *notices, GError **error)
 {
-    static const char byte_order_mark[] = "\uFEFF";
-    size_t skipped = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    while (size > skipped && text[size - 1] == '\0')
-        size--;
-
     g_autoptr(ctfconv_arena) syntax = ctfconv_arena_new();
     g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) clocks = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) true_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     tsdl_parser parser = {
-        .path = path,
-        .text = text + skipped,
-        .size = size - skipped,
+        .text = text,
+        .is_draft = tsdl_is_draft(text),
         .notices = notices,
         .unknown = unknown,
         .syntax = syntax,
@@ -103,6 +86,7 @@ bool tsdl_parse(ctf_layout *layout, const char *path, const char *text, size_t s
         .streams = streams,
         .events = events,
         .clocks = clocks,
+        .true_names = true_names,
     };
     tsdl_scope file = {0};
     tsdl_enter_scope(&parser, &file);

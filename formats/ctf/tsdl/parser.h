@@ -13,6 +13,7 @@
 #define CTF_TSDL_PARSER_H
 
 #include "formats/ctf/layout.h"
+#include "formats/ctf/text.h"
 #include "formats/ctf/tsdl/keywords.h"
 #include "formats/ctf/tsdl/syntax.h"
 
@@ -28,12 +29,14 @@ typedef struct tsdl_scope {
 typedef struct {
     tsdl_place place;
     const char *name;      /* of a member, with its underscore */
+    const char *true_name; /* one that TSDL can't spell, from the comment before it; or NULL */
     const char *reference; /* the path to its length or tag */
     tsdl_place reference_place;
     uint32_t anchor;   /* the structure in which that path starts, if that is known */
     uint32_t identity; /* of a structure */
     const char *clock; /* the name of the one that an integer maps to */
     bool is_character;
+    uint8_t width; /* of a `gcc_bitfield`, which so far has the size of its unit */
 } tsdl_declaration;
 
 typedef struct {
@@ -41,13 +44,14 @@ typedef struct {
     bool has_id, has_stream_id;
     uint64_t id, stream_id;
     ctf_field *scopes[CTF_SCOPE_COUNT];
-    const char *name, *emf_uri;
+    const char *name, *emf_uri, *log_level_name;
     int64_t log_level;
+    int header_type; /* of a stream of CTF 1.6: 1 or 2 */
 } tsdl_class;
 
 typedef struct {
-    const char *path, *text;
-    size_t size;
+    const ctf_text *text;
+    bool is_draft; /* it is in the language of the 1.6 proposal */
     GPtrArray *notices;
     GHashTable *unknown; /* the attributes that have been warned of */
     GError *error;
@@ -60,9 +64,10 @@ typedef struct {
     tsdl_scope *scope;
     uint32_t structure_count;
     bool has_trace;
-    ctf_byte_order byte_order;
+
     GPtrArray *streams, *events; /* of tsdl_class */
     GHashTable *clocks;          /* name -> ctfconv_clock */
+    GHashTable *true_names;      /* the place of a statement -> the name in the comment before it */
 } tsdl_parser;
 
 /* parser.c */
@@ -127,6 +132,8 @@ bool tsdl_read_text(tsdl_parser *parser, const tsdl_statement *attribute,
                     void *result); /* const char * */
 bool tsdl_read_uuid(tsdl_parser *parser, const tsdl_statement *attribute,
                     void *result); /* const char * */
+bool tsdl_read_type(tsdl_parser *parser, const tsdl_statement *attribute,
+                    void *result); /* ctf_field * */
 bool tsdl_read_scope(tsdl_parser *parser, const tsdl_statement *attribute,
                      void *result); /* ctf_field * */
 
@@ -137,10 +144,29 @@ ctf_field *tsdl_make_enumeration(tsdl_parser *parser, const tsdl_type *type);
 /* compounds.c */
 ctf_field *tsdl_make_compound(tsdl_parser *parser, const tsdl_type *type);
 
+/* draft.c: what the 1.6 proposal has, and 1.8 lacks. */
+
+bool tsdl_is_draft(const ctf_text *text);
+/* `array { }`, `sequence { }` and `gcc_bitfield { }`. */
+ctf_field *tsdl_make_draft_type(tsdl_parser *parser, const tsdl_type *type);
+/* Makes an array a sequence that begins with its length. */
+bool tsdl_give_length(tsdl_parser *parser, ctf_field *array, ctf_field *length);
+/* Each is a tsdl_reader, of a block within a stream, for a tsdl_class. */
+bool tsdl_read_draft_event(tsdl_parser *parser, const tsdl_statement *attribute, void *result);
+bool tsdl_read_draft_packet(tsdl_parser *parser, const tsdl_statement *attribute, void *result);
+ctf_field *tsdl_make_draft_packet_header(tsdl_parser *parser);
+/* Gives a stream its built-in event header, and its events their classes for missing fields. */
+void tsdl_add_draft_header(tsdl_parser *parser, ctf_stream_layout *stream, int header_type);
+void tsdl_add_incomplete_class(tsdl_parser *parser, ctf_stream_layout *stream,
+                               ctf_event_layout *event);
+
 /* types.c */
 
 /* Any field that these give is the caller's to change. */
 ctf_field *tsdl_make_field(tsdl_parser *parser, const tsdl_type *type);
+/* NULL, with no error, if no type has this name. */
+const ctf_field *tsdl_find_type(const tsdl_parser *parser, const char *name);
+ctf_field *tsdl_make_array(tsdl_parser *parser, ctf_field *element, const tsdl_value *length);
 /* Calls `take` with the field of each of a statement's declarators. */
 typedef bool (*tsdl_taker)(tsdl_parser *parser, const tsdl_declarator *declarator, ctf_field *field,
                            void *data);
@@ -170,9 +196,10 @@ bool tsdl_check_references(tsdl_parser *parser, ctf_field *field);
 
 /* roles.c */
 
-/* Gives a scope's fields their roles and byte orders, and `*clock` the one that they use. */
+/* For times that name none: the only clock, or else one that counts nanoseconds. */
+const ctfconv_clock *tsdl_default_clock(tsdl_parser *parser);
+/* Gives a scope's fields their roles, and `*clock` the one that they use. */
 bool tsdl_interpret(tsdl_parser *parser, ctf_field *field, ctf_scope scope,
                     const ctfconv_clock **clock);
-bool tsdl_has_role(const ctf_field *field, ctf_role role);
 
 #endif

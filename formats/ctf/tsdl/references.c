@@ -7,13 +7,6 @@
 
 #include <string.h>
 
-/* A compound that the walk is inside, and which child it is at. */
-typedef struct level {
-    const struct level *outer;
-    const ctf_field *field;
-    size_t child;
-} level;
-
 typedef struct {
     tsdl_parser *parser;
     ctf_field *const *scopes; /* NULL for a type on its own */
@@ -60,17 +53,10 @@ static ctf_field *find_member(const ctf_field *compound, size_t first, size_t co
     return as_shown;
 }
 
-static const level *level_of(const level *inside, const ctf_field *field)
-{
-    while (inside && inside->field != field)
-        inside = inside->outer;
-    return inside;
-}
-
 /* NULL if the path leads nowhere from there. */
-static ctf_field *follow(const ctf_field *from, const char *path, const level *inside)
+static ctf_field *follow(const ctf_field *from, const char *path, const ctf_level *inside)
 {
-    const level *open = level_of(inside, from);
+    const ctf_level *open = ctf_level_of(inside, from);
     if (open && from->type.element)
         return follow(ctf_child(from, 0), path, inside);
     if (!open && from->type.kind != CTFCONV_STRUCTURE)
@@ -84,7 +70,8 @@ static ctf_field *follow(const ctf_field *from, const char *path, const level *i
     return member && !is_last ? follow(member, path + length + 1, inside) : member;
 }
 
-static ctf_field *find_source(const walk *self, const tsdl_declaration *asking, const level *inside)
+static ctf_field *find_source(const walk *self, const tsdl_declaration *asking,
+                              const ctf_level *inside)
 {
     const char *path = asking->reference;
     for (ctf_scope scope = 0; self->scopes && scope <= self->scope; scope++) {
@@ -92,7 +79,7 @@ static ctf_field *find_source(const walk *self, const tsdl_declaration *asking, 
             return follow(self->scopes[scope], path + strlen(tsdl_scope_prefixes[scope]), inside);
     }
     ctf_field *found = NULL;
-    for (const level *each = inside; each && !found; each = each->outer) {
+    for (const ctf_level *each = inside; each && !found; each = each->outer) {
         uint32_t identity = tsdl_declared(each->field)->identity;
         if (identity && (!asking->anchor || asking->anchor == identity))
             found = follow(each->field, path, inside);
@@ -138,7 +125,7 @@ static bool match_options(tsdl_parser *parser, ctf_field *variant, const ctfconv
                                     "no label of this tag names an option of the variant");
 }
 
-static bool resolve_field(const walk *self, ctf_field *field, const level *inside)
+static bool resolve_field(const walk *self, ctf_field *field, const ctf_level *inside)
 {
     const tsdl_declaration *asking = tsdl_declared(field);
     bool is_variant = field->type.kind == CTFCONV_VARIANT;
@@ -169,11 +156,11 @@ static bool resolve_field(const walk *self, ctf_field *field, const level *insid
     return !is_variant || match_options(self->parser, field, &source->type);
 }
 
-static bool resolve_tree(const walk *self, ctf_field *field, const level *outer)
+static bool resolve_tree(const walk *self, ctf_field *field, const ctf_level *outer)
 {
     if (!resolve_field(self, field, outer))
         return false;
-    for (level here = {outer, field, 0}; here.child < ctf_child_count(field); here.child++) {
+    for (ctf_level here = {outer, field, 0}; here.child < ctf_child_count(field); here.child++) {
         if (!resolve_tree(self, ctf_child(field, here.child), &here))
             return false;
     }

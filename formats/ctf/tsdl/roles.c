@@ -21,6 +21,10 @@ static const convention conventions[] = {
     {CTF_PACKET_CONTEXT, "timestamp_end", CTF_ROLE_END_TIME},
     {CTF_PACKET_CONTEXT, "events_discarded", CTF_ROLE_DISCARDED},
     {CTF_PACKET_CONTEXT, "packet_seq_num", CTF_ROLE_SEQUENCE},
+    {CTF_PACKET_CONTEXT, "compression_scheme", CTF_ROLE_COMPRESSION},
+    {CTF_PACKET_CONTEXT, "encryption_scheme", CTF_ROLE_ENCRYPTION},
+    {CTF_PACKET_CONTEXT, "checksum_scheme", CTF_ROLE_CHECKSUM_SCHEME},
+    {CTF_PACKET_CONTEXT, "checksum", CTF_ROLE_CHECKSUM},
     {CTF_EVENT_HEADER, "id", CTF_ROLE_EVENT_CLASS},
     {CTF_EVENT_HEADER, "timestamp", CTF_ROLE_CLOCK},
 };
@@ -38,25 +42,49 @@ static bool is_unsigned(const ctf_field *field)
            !field->type.is_signed;
 }
 
-static bool take_uuid(const walk *self, ctf_field *field)
+/* Makes an array of bytes a blob, if it has from `least` to `most`. */
+static bool make_blob(ctf_field *field, uint64_t least, uint64_t most)
 {
     const ctf_field *byte = ctf_field_of(field->type.element);
     bool has_bytes = byte ? byte->storage == CTF_BITS && byte->size == 8 && byte->alignment == 8
                           : field->storage == CTF_COUNTED;
-    if (!has_bytes || !field->type.has_fixed_length || field->type.length != sizeof(uuid_t))
-        return tsdl_fail(self->parser, tsdl_declared(field)->place,
-                         "`uuid` must be an array of 16 bytes");
+    if (!has_bytes || !field->type.has_fixed_length || field->type.length < least ||
+        field->type.length > most)
+        return false;
     field->type.kind = CTFCONV_BLOB;
     field->type.element = NULL;
     field->storage = CTF_COUNTED;
     return true;
 }
 
+static bool has_member(const ctf_field *structure, const char *name)
+{
+    for (size_t i = 0; i < structure->type.member_count; i++) {
+        if (strcmp(structure->type.members[i].name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Other readers give these names no meaning, so one that can't have its role is only a field. */
+static bool suits_packing(const walk *self, ctf_field *field)
+{
+    if (field->role != CTF_ROLE_CHECKSUM)
+        return is_unsigned(field);
+    return has_member(self->root, "checksum_scheme") &&
+           (is_unsigned(field) || make_blob(field, 1, CTF_MAX_CHECKSUM));
+}
+
 static bool check_role(const walk *self, ctf_field *field, const char *name)
 {
     tsdl_place place = tsdl_declared(field)->place;
     if (field->role == CTF_ROLE_UUID)
-        return take_uuid(self, field);
+        return make_blob(field, sizeof(uuid_t), sizeof(uuid_t)) ||
+               tsdl_fail(self->parser, place, "`uuid` must be an array of 16 bytes");
+    if (field->role >= CTF_ROLE_COMPRESSION) {
+        field->role = suits_packing(self, field) ? field->role : CTF_ROLE_NONE;
+        return true;
+    }
     if (!is_unsigned(field))
         return tsdl_fail(self->parser, place, "`%s` must be an unsigned integer of up to 64 bits",
                          name);
@@ -65,20 +93,24 @@ static bool check_role(const walk *self, ctf_field *field, const char *name)
     return true;
 }
 
-/* A time that names no clock uses the only one, or one that counts nanoseconds. */
+const ctfconv_clock *tsdl_default_clock(tsdl_parser *parser)
+{
+    ctfconv_trace *trace = parser->layout->trace;
+    return trace->clocks->len ? trace->clocks->pdata[0]
+                              : ctfconv_clock_new(parser->layout->arena, trace, "default");
+}
+
 static const ctfconv_clock *find_clock(const walk *self, const tsdl_declaration *declaration)
 {
     tsdl_parser *parser = self->parser;
-    ctfconv_trace *trace = parser->layout->trace;
     if (declaration->clock)
         return g_hash_table_lookup(parser->clocks, declaration->clock)
                    ?: tsdl_fail_null(parser, declaration->place, "no clock is named `%s`",
                                      declaration->clock);
-    if (trace->clocks->len > 1)
+    if (parser->layout->trace->clocks->len > 1)
         return tsdl_fail_null(parser, declaration->place,
                               "there are several clocks, so `%s` needs a `map`", declaration->name);
-    return trace->clocks->len ? trace->clocks->pdata[0]
-                              : ctfconv_clock_new(parser->layout->arena, trace, "default");
+    return tsdl_default_clock(parser);
 }
 
 static bool use_clock(const walk *self, const ctf_field *field)
@@ -97,13 +129,14 @@ static bool use_clock(const walk *self, const ctf_field *field)
 /* `name` is NULL where no convention applies. */
 static bool interpret_field(const walk *self, ctf_field *field, const char *name)
 {
-    if (field->byte_order == CTF_NATIVE)
-        field->byte_order = self->parser->byte_order;
 
     for (size_t i = 0; name && i < G_N_ELEMENTS(conventions); i++) {
         if (conventions[i].scope == self->scope && strcmp(conventions[i].name, name) == 0)
             field->role = conventions[i].role;
     }
+    if (self->parser->is_draft && self->scope == CTF_PACKET_CONTEXT &&
+        g_strcmp0(name, "stream_packet_count") == 0)
+        field->role = CTF_ROLE_SEQUENCE;
     /* An event header may have a structure named `id` or `timestamp`, with the real one inside. */
     if (self->scope == CTF_EVENT_HEADER && field->storage == CTF_COMPOUND)
         field->role = CTF_ROLE_NONE;
@@ -127,8 +160,9 @@ static bool interpret_tree(const walk *self, ctf_field *field, const char *name)
                            ? !field->type.element
                            : field == self->root && self->scope < CTF_EVENT_HEADER;
     for (size_t i = 0; i < ctf_child_count(field); i++) {
-        if (!interpret_tree(self, ctf_child(field, i),
-                            names_count ? field->type.members[i].name : NULL))
+        ctf_field *child = ctf_child(field, i);
+        bool name_counts = names_count && !tsdl_declared(child)->true_name;
+        if (!interpret_tree(self, child, name_counts ? field->type.members[i].name : NULL))
             return false;
     }
     return true;
@@ -138,13 +172,4 @@ bool tsdl_interpret(tsdl_parser *parser, ctf_field *field, ctf_scope scope,
                     const ctfconv_clock **clock)
 {
     return !field || interpret_tree(&(walk){parser, field, scope, clock}, field, NULL);
-}
-
-bool tsdl_has_role(const ctf_field *field, ctf_role role)
-{
-    for (size_t i = 0; field && i < ctf_child_count(field); i++) {
-        if (tsdl_has_role(ctf_child(field, i), role))
-            return true;
-    }
-    return field && field->role == role;
 }

@@ -104,6 +104,8 @@ ctf_field *tsdl_make_braced(tsdl_parser *parser, const tsdl_type *type)
         if (strcmp(makers[i].keyword, type->name) == 0)
             return makers[i].make(parser, type);
     }
+    if (parser->is_draft)
+        return tsdl_make_draft_type(parser, type);
     return tsdl_fail_null(parser, type->place, "`%s { }` is not a kind of type", type->name);
 }
 
@@ -163,7 +165,13 @@ static bool read_mappings(tsdl_parser *parser, const tsdl_enumerator *first, ctf
 
 ctf_field *tsdl_make_enumeration(tsdl_parser *parser, const tsdl_type *type)
 {
-    ctf_field *field = tsdl_make_field(parser, type->container);
+    /* CTF 1.6 leaves an undeclared container to the C compiler. */
+    bool is_left_to_c = parser->is_draft && type->container->kind == TSDL_NAMED &&
+                        strcmp(type->container->name, "int") == 0 && !tsdl_find_type(parser, "int");
+    ctf_field *field = is_left_to_c
+                           ? make_number(parser, type, CTFCONV_INTEGER,
+                                         &(properties){.size = 32, .is_signed = true, .base = 10})
+                           : tsdl_make_field(parser, type->container);
     if (!field || field->type.kind != CTFCONV_INTEGER)
         return tsdl_fail_null(parser, type->place,
                               "an enumeration must be stored in an integer of up to 64 bits");

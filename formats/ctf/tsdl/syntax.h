@@ -72,8 +72,8 @@ struct tsdl_statement {
     enum {
         TSDL_ASSIGNMENT,  /* `name = value`, or `name := type` */
         TSDL_DECLARATION, /* `type declarators` */
-        TSDL_TYPEDEF,     /* `typedef type declarators` */
-        TSDL_TYPEALIAS,   /* `typealias type declarator := name` */
+        TSDL_TYPEDEF, /* `typedef type declarators`; `name` is any words that begin the new name */
+        TSDL_TYPEALIAS, /* `typealias type declarator := name` */
     } kind;
     const char *name;
     const tsdl_value *value;

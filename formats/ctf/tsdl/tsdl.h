@@ -1,11 +1,11 @@
-/* The front end for TSDL, the metadata language of CTF 1. */
+/* The front end for TSDL, the metadata language of CTF 1.8 and of its drafts. */
 #ifndef CTF_TSDL_TSDL_H
 #define CTF_TSDL_TSDL_H
 
 #include "formats/ctf/layout.h"
+#include "formats/ctf/text.h"
 
-/* Fills an empty layout. A NUL follows `text`. An error says "PATH:LINE:COLUMN: cause". */
-bool tsdl_parse(ctf_layout *layout, const char *path, const char *text, size_t size,
-                GPtrArray *notices, GError **error);
+/* Fills an empty layout.  An error says "PATH:LINE:COLUMN: cause". */
+bool tsdl_parse(ctf_layout *layout, const ctf_text *text, GPtrArray *notices, GError **error);
 
 #endif

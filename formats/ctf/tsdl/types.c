@@ -8,7 +8,7 @@ bool tsdl_check_name(tsdl_parser *parser, const tsdl_declarator *declarator)
     const char *name = declarator->name;
     if (!name)
         return tsdl_fail(parser, declarator->place, "a name is missing");
-    if (tsdl_is_keyword(name))
+    if (tsdl_is_keyword(name) && !parser->is_draft)
         return tsdl_fail(parser, declarator->place, "`%s` is a keyword; write `_%s`", name, name);
     return true;
 }
@@ -47,7 +47,7 @@ static bool add_name(tsdl_parser *parser, const char *name, ctf_field *field, ts
 }
 
 /* `const` changes nothing, unless a name was defined with it. */
-static const ctf_field *find_name(const tsdl_parser *parser, const char *name)
+const ctf_field *tsdl_find_type(const tsdl_parser *parser, const char *name)
 {
     for (const tsdl_scope *scope = parser->scope; scope; scope = scope->outer) {
         const ctf_field *field = scope->types ? g_hash_table_lookup(scope->types, name) : NULL;
@@ -57,7 +57,7 @@ static const ctf_field *find_name(const tsdl_parser *parser, const char *name)
     g_autoptr(GString) plain = g_string_new(name);
     bool was_const =
         g_string_replace(plain, "const ", "", 0) + g_string_replace(plain, " const", "", 0) > 0;
-    return was_const ? find_name(parser, plain->str) : NULL;
+    return was_const ? tsdl_find_type(parser, plain->str) : NULL;
 }
 
 /* A pointer is only what a typealias made it, so its stars are part of the type's name. */
@@ -69,7 +69,7 @@ static ctf_field *make_named(tsdl_parser *parser, const tsdl_type *type, unsigne
     if (strcmp(name->str, "string") == 0)
         return tsdl_make_braced(parser, type);
 
-    const ctf_field *original = find_name(parser, name->str);
+    const ctf_field *original = tsdl_find_type(parser, name->str);
     if (!original)
         return tsdl_fail_null(parser, type->place, "the type `%s` is not defined", name->str);
     return copy(parser, original, type->place);
@@ -101,7 +101,7 @@ static bool apply_suffixes(tsdl_parser *parser, const tsdl_type *type, ctf_field
     return !type->tag || tsdl_refer(parser, field, type->tag);
 }
 
-static ctf_field *make_array(tsdl_parser *parser, ctf_field *element, const tsdl_value *length)
+ctf_field *tsdl_make_array(tsdl_parser *parser, ctf_field *element, const tsdl_value *length)
 {
     bool is_text = tsdl_declared(element)->is_character;
     ctf_field *array = is_text ? ctf_field_new(parser->layout, CTFCONV_STRING, CTF_COUNTED)
@@ -114,7 +114,10 @@ static ctf_field *make_array(tsdl_parser *parser, ctf_field *element, const tsdl
             "a length must be the name of a field, or a number that isn't negative");
     array->type.has_fixed_length = length->kind == TSDL_NUMBER;
     array->type.length = length->magnitude;
-    if (length->kind == TSDL_PATH && !tsdl_refer(parser, array, length))
+    const ctf_field *length_type =
+        length->kind == TSDL_PATH && parser->is_draft ? tsdl_find_type(parser, length->text) : NULL;
+    if (length_type ? !tsdl_give_length(parser, array, ctf_field_copy(parser->layout, length_type))
+                    : length->kind == TSDL_PATH && !tsdl_refer(parser, array, length))
         return NULL;
     return tsdl_close(parser, array, length->place);
 }
@@ -126,7 +129,7 @@ static ctf_field *apply_lengths(tsdl_parser *parser, ctf_field *field, const tsd
     for (const tsdl_value *length = first; length; length = length->next)
         reversed = g_slist_prepend(reversed, (void *)length);
     for (const GSList *each = reversed; each && field; each = each->next)
-        field = make_array(parser, field, each->data);
+        field = tsdl_make_array(parser, field, each->data);
     return field;
 }
 
@@ -164,13 +167,33 @@ bool tsdl_declare(tsdl_parser *parser, const tsdl_statement *statement, tsdl_tak
     return true;
 }
 
+/* `start` is the words that begin the name, or NULL. */
 static bool take_typedef(tsdl_parser *parser, const tsdl_declarator *declarator, ctf_field *field,
-                         void *unused G_GNUC_UNUSED)
+                         void *start)
 {
     if (declarator->width)
         return tsdl_fail(parser, declarator->place, "only a member can be a bit field");
-    return tsdl_check_name(parser, declarator) &&
-           add_name(parser, declarator->name, field, declarator->place);
+    if (start && !parser->is_draft)
+        return tsdl_fail(parser, declarator->place,
+                         "only a typealias can give a name of several words");
+    g_autofree char *name =
+        g_strconcat(start ? start : "", start ? " " : "", declarator->name, NULL);
+    return tsdl_check_name(parser, declarator) && add_name(parser, name, field, declarator->place);
+}
+
+/* In CTF 1.6, `typedef A B C;` names `A` "B C" if "A B" is no type. */
+static bool define_typedef(tsdl_parser *parser, tsdl_statement statement)
+{
+    tsdl_type type = *statement.type;
+    g_autofree char *words =
+        g_strdup(parser->is_draft && type.kind == TSDL_NAMED && !statement.name ? type.name : "");
+    for (char *blank; (blank = strrchr(words, ' ')) && !tsdl_find_type(parser, words);
+         type.name = words) {
+        *blank = '\0';
+        statement.name = statement.type->name + (blank + 1 - words);
+    }
+    statement.type = &type;
+    return tsdl_declare(parser, &statement, take_typedef, (void *)statement.name);
 }
 
 static bool take_typealias(tsdl_parser *parser, const tsdl_declarator *declarator, ctf_field *field,
@@ -184,7 +207,7 @@ static bool take_typealias(tsdl_parser *parser, const tsdl_declarator *declarato
 bool tsdl_define(tsdl_parser *parser, const tsdl_statement *statement)
 {
     if (statement->kind == TSDL_TYPEDEF)
-        return tsdl_declare(parser, statement, take_typedef, NULL);
+        return define_typedef(parser, *statement);
     if (statement->kind == TSDL_TYPEALIAS)
         return tsdl_declare(parser, statement, take_typealias, (void *)statement->name);
     if (statement->kind == TSDL_ASSIGNMENT)

@@ -36,11 +36,12 @@ static void describe_stream(const ctf_description *self, const ctf_describer *de
 char *ctf_describe(const ctfconv_trace *trace, unsigned version, uint64_t digest,
                    GHashTable *declared)
 {
-    const ctf_describer *describer = &ctf_tsdl_describer;
+    const ctf_describer *describer = version == 1 ? &ctf_tsdl_describer : &ctf_json_describer;
     g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
     g_autoptr(GHashTable) clock_names = g_hash_table_new(NULL, NULL);
     GHashTable *taken = ctf_names_new(arena);
-    ctf_description self = {g_string_new(NULL), trace, NO_UUID, arena, clock_names};
+    ctf_description self = {g_string_new(NULL),  trace, NO_UUID, arena, clock_names,
+                            ctf_names_new(arena)};
 
     describer->trace(&self);
     for (guint i = 0; i < trace->clocks->len; i++) {

@@ -10,6 +10,7 @@ typedef struct {
     const char *uuid;
     ctfconv_arena *arena;
     GHashTable *clock_names; /* ctfconv_clock -> a name that is valid, and its alone */
+    GHashTable *aliases;     /* the names of the types that have been defined */
 } ctf_description;
 
 /* One version's way to say each thing. They are called in this order. */
@@ -22,7 +23,7 @@ typedef struct {
                   const ctf_plan *plan);
 } ctf_describer;
 
-extern const ctf_describer ctf_tsdl_describer;
+extern const ctf_describer ctf_tsdl_describer, ctf_json_describer;
 
 /*
  * The caller frees the result. It has the event classes that are in `declared` or were used. The

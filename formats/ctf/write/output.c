@@ -56,7 +56,9 @@ static void add_trace(output *self, const ctfconv_trace *trace, GHashTable *fold
 static void *open_output(ctfconv_output_setup *setup, GError **error)
 {
     int64_t version = 1;
-    if (!ctfconv_settings_get_integer(setup->settings, "ctf-version", 1, 1, &version, error))
+    for (guint i = 0; i < setup->traces->len; i++)
+        version = MAX(version, ((const ctfconv_trace *)setup->traces->pdata[i])->ctf_version);
+    if (!ctfconv_settings_get_integer(setup->settings, "ctf-version", 1, 2, &version, error))
         return NULL;
 
     ctfconv_arena *arena = ctfconv_arena_new();

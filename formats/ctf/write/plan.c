@@ -89,11 +89,8 @@ static bool can_select(const ctf_plan *plan, const ctfconv_type *type)
 {
     if (type->kind == CTFCONV_OPTIONAL)
         return plan->version == 2;
-    const range_map *map = range_map_new(plan->arena, type);
-    for (size_t i = 0; i < map->count; i++) {
-        if (map->answers[i] == RANGE_MAP_SEVERAL)
-            return false;
-    }
+    if (range_map_has_overlap(type))
+        return false;
     for (size_t i = 0; plan->version == 1 && i < type->member_count; i++) {
         if (type->mappings[i].range_count && !label_of_option(type, i))
             return false;
@@ -116,6 +113,9 @@ static bool keep_source(const ctf_plan *plan, ctf_node *node)
         start = NULL;
     if (plan->version == 1 && !start && !has_absolute_path(source))
         return false;
+    /* babeltrace2 takes only a plain name for a tag. */
+    if (plan->version == 1 && is_selected(node->type) && source->parent != start)
+        return false;
     node->source = source;
     node->start = start;
     return true;
@@ -133,12 +133,21 @@ static const char *declared_name(const ctf_plan *plan, const char *name)
     return plan->version == 1 ? ctf_name_escape(plan->arena, name) : name;
 }
 
+/* Some outputs show an event's two contexts as one, so a name in the first is avoided too. */
+static bool is_taken(const holder *in, const char *name)
+{
+    GHashTable *common =
+        in->structure->scope == CTF_SPECIFIC_CONTEXT ? in->plan->common_names : NULL;
+    return g_hash_table_contains(in->names, name) ||
+           (common && g_hash_table_contains(common, name));
+}
+
 static void add_source(holder *in, ctf_node *node)
 {
     ctf_plan *plan = in->plan;
     const char *ending = is_selected(node->type) ? "selector" : "length";
     const char *name = ctfconv_arena_printf(plan->arena, "_%s_%s", in->member, ending);
-    for (unsigned number = 2; g_hash_table_contains(in->names, name); number++)
+    for (unsigned number = 2; is_taken(in, name); number++)
         name = ctfconv_arena_printf(plan->arena, "_%s_%u_%s", in->member, number, ending);
 
     ctf_node *added = make_node(plan, NULL, in->structure);
@@ -159,6 +168,16 @@ static const char **take_names(const ctf_plan *plan, const ctfconv_type *type, G
     return names;
 }
 
+static ctf_node *make_member(const ctf_plan *plan, ctf_node *compound, size_t index,
+                             const char *name)
+{
+    const ctfconv_member *member = &compound->type->members[index];
+    ctf_node *node = make_node(plan, member->type, compound);
+    node->name = declared_name(plan, name);
+    node->true_name = g_str_equal(name, member->name) ? NULL : member->name;
+    return node;
+}
+
 static void plan_node(holder *in, ctf_node *node);
 
 static void plan_structure(ctf_plan *plan, ctf_node *node, GHashTable *taken)
@@ -166,8 +185,7 @@ static void plan_structure(ctf_plan *plan, ctf_node *node, GHashTable *taken)
     const char **names = take_names(plan, node->type, taken);
     node->children = ctfconv_arena_list(plan->arena);
     for (size_t i = 0; i < node->type->member_count; i++) {
-        ctf_node *member = make_node(plan, node->type->members[i].type, node);
-        member->name = declared_name(plan, names[i]);
+        ctf_node *member = make_member(plan, node, i, names[i]);
         plan_node(&(holder){plan, node, taken, names[i]}, member);
         g_ptr_array_add(node->children, member);
     }
@@ -178,9 +196,9 @@ static void plan_options(holder *in, ctf_node *node)
     const ctf_plan *plan = in->plan;
     const char **names = take_names(plan, node->type, ctf_names_new(plan->arena));
     for (size_t i = 0; i < node->type->member_count; i++) {
-        ctf_node *option = make_node(plan, node->type->members[i].type, node);
-        bool has_label = plan->version == 1 && node->source->type && ctf_node_has_option(node, i);
-        option->name = has_label ? label_of_option(node->type, i) : declared_name(plan, names[i]);
+        ctf_node *option = make_member(plan, node, i, names[i]);
+        if (plan->version == 1 && node->source->type && ctf_node_has_option(node, i))
+            option->name = label_of_option(node->type, i);
         if (ctf_node_has_option(node, i))
             plan_node(in, option);
         g_ptr_array_add(node->children, option);
@@ -211,7 +229,7 @@ static void plan_node(holder *in, ctf_node *node)
 
 static void plan_scope(ctf_plan *plan, ctf_scope scope, const ctfconv_type *type)
 {
-    /* The writer's own fields, and those that a reader would take for its own. */
+    /* In TSDL, these names have a meaning. */
     static const char *const reserved[] = {
         "timestamp_begin",    "timestamp_end",     "content_size",
         "packet_size",        "packet_seq_num",    "events_discarded",
@@ -221,12 +239,15 @@ static void plan_scope(ctf_plan *plan, ctf_scope scope, const ctfconv_type *type
     if (!type)
         return;
     GHashTable *taken = ctf_names_new(plan->arena);
-    for (size_t i = 0; scope == CTF_PACKET_CONTEXT && i < G_N_ELEMENTS(reserved); i++)
+    for (size_t i = 0;
+         scope == CTF_PACKET_CONTEXT && plan->version == 1 && i < G_N_ELEMENTS(reserved); i++)
         g_hash_table_add(taken, (void *)reserved[i]);
     ctf_node *top = make_node(plan, type, NULL);
     top->scope = scope;
     plan_structure(plan, top, taken);
     plan->scopes[scope] = top;
+    if (scope == CTF_COMMON_CONTEXT)
+        plan->common_names = taken;
 }
 
 void ctf_plan_stream(ctf_plan *plan, const ctfconv_stream_class *class)

@@ -9,6 +9,7 @@ typedef struct ctf_node ctf_node;
 struct ctf_node {
     const ctfconv_type *type; /* NULL for a length or selector that the writer adds */
     const char *name;         /* as the metadata declares it; NULL for a scope or an element */
+    const char *true_name;    /* the model's, if readers will see another; else NULL */
     ctf_node *parent;
     ctf_scope scope;
     GPtrArray *children; /* its members, or its element; or NULL */
@@ -25,6 +26,7 @@ typedef struct {
     ctfconv_arena *arena;
     unsigned version;
     ctf_node *scopes[CTF_SCOPE_COUNT]; /* NULL where the class has none */
+    GHashTable *common_names;          /* those at the top of the common context; or NULL */
     unsigned hole_count;
 } ctf_plan;
 

@@ -149,6 +149,12 @@ static void put_type(const ctf_description *self, const ctf_node *node, int dept
 static void put_field(const ctf_description *self, const ctf_node *node, const char *name,
                       int depth)
 {
+    if (node->true_name) {
+        put_indent(self, depth);
+        put("// ctfconv.name = ");
+        put_string(self, node->true_name);
+        put("\n");
+    }
     put_indent(self, depth);
     put_type(self, node, depth);
     put(" %s", name);

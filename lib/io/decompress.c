@@ -1,0 +1,49 @@
+/* libarchive does the work. */
+#include "lib/io/decompress.h"
+
+#define FAIL(...) ctfconv_fail(error, CTFCONV_ERROR_INPUT, __VA_ARGS__)
+
+#ifdef HAVE_LIBARCHIVE
+
+#include <archive.h>
+
+typedef struct archive reader;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, archive_read_free)
+
+bool io_decompress(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error)
+{
+    g_autoptr(reader) archive = archive_read_new();
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_format_empty(archive);
+
+    struct archive_entry *entry;
+    int status = archive_read_open_memory(archive, data, size);
+    if (status == ARCHIVE_OK && archive_filter_code(archive, 0) == ARCHIVE_FILTER_NONE)
+        return FAIL("this is not gzip, bzip2 or xz data");
+    if (status == ARCHIVE_OK)
+        status = archive_read_next_header(archive, &entry);
+
+    const void *block;
+    la_int64_t offset;
+    while (status == ARCHIVE_OK &&
+           (status = archive_read_data_block(archive, &block, &size, &offset)) == ARCHIVE_OK) {
+        if (plain->len + size > limit)
+            return FAIL("decompressed, this is larger than the limit of %zu MiB", limit >> 20);
+        g_byte_array_append(plain, block, (guint)size);
+    }
+    return status == ARCHIVE_EOF ||
+           FAIL("it can't be decompressed: %s", archive_error_string(archive) ?: "the data is bad");
+}
+
+#else
+
+bool io_decompress(const void *data G_GNUC_UNUSED, size_t size G_GNUC_UNUSED,
+                   GByteArray *plain G_GNUC_UNUSED, size_t limit G_GNUC_UNUSED, GError **error)
+{
+    return FAIL("this is compressed, and ctfconv was built without libarchive");
+}
+
+#endif

@@ -200,6 +200,7 @@ cli_tests = \
 	tests/cli/test_ctf_fields.py \
 	tests/cli/test_ctf_output.py \
 	tests/cli/test_ctf_traces.py \
+	tests/cli/test_ctf_versions.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_program.py \
 	tests/cli/test_selection.py \

@@ -34,8 +34,8 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 ])
 optional_modules=
 OPTIONAL_LIBRARY([json-c], [json-c], [CTF 2 input])
-OPTIONAL_LIBRARY([libarchive], [libarchive], [compressed input])
-OPTIONAL_LIBRARY([zlib], [zlib], [CRC-32 checksums])
+OPTIONAL_LIBRARY([libarchive], [libarchive], [bzip2 and xz])
+OPTIONAL_LIBRARY([zlib], [zlib], [gzip and CRC-32])
 PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid $optional_modules])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])

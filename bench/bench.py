@@ -55,6 +55,11 @@ def count_events(ctfconv: str, trace: Path) -> int:
 
 def entries_for(job: Job, ctfconv: str, trace: Path, scratch: Path) -> list[Entry]:
     """Leaves out a peer that can't read the trace. Ends the run if one disagrees."""
+    if job.reads_ctf_2:
+        converted = scratch / "ctf2"
+        run([ctfconv, "-o", "ctf", "--ctf-version=2", "--force", "-w", str(converted), str(trace)],
+            scratch)
+        trace = converted
     command = [ctfconv, *job.options, str(trace)]
     entries = [Entry(job, f"ctfconv -j{n}", [*command, f"-j{n}"], False) for n in (1, 2)]
     for peer in job.peers:

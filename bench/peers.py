@@ -24,6 +24,7 @@ class Job:
     name: str
     options: list[str]  # ctfconv's
     peers: list[Peer]
+    reads_ctf_2: bool = False  # the trace is first converted to that
 
 
 def is_stale_string(ours: bytes, theirs: bytes) -> bool:
@@ -68,6 +69,7 @@ def ctf_jobs(trace: str, folder: Path) -> list[Job]:
     return [
         Job("text", [], installed(Peer("babeltrace2", ["babeltrace2", trace], same_bytes),
                                   Peer("babeltrace", ["babeltrace", trace], same_event_count))),
+        Job("text, CTF 2", [], [], reads_ctf_2=True),
         Job("json", ["-o", "json"], []),
         Job("dummy", ["-o", "dummy"],
             installed(*(Peer(name, [name, "-o", "dummy", trace])

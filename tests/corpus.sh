@@ -6,5 +6,7 @@ if [ ! -f "$runner" ]; then
     echo "no corpus; CTFCONV_CORPUS_RUNNER can name its check-corpus script"
     exit 77
 fi
-python3 "$runner" "$CTFCONV" ctf1 simpletrace simpletrace-draft --skip ctf2
-python3 "$runner" "$CTFCONV" ctf1 simpletrace --skip ctf2 --via-ctf 1
+python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft
+for version in 1 2; do
+    python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace --via-ctf $version
+done

@@ -1,11 +1,13 @@
-/* Decompresses bytes in memory. */
+/* Decompresses bytes in memory. These append to `plain`, while it stays within `limit` bytes. */
 #ifndef IO_DECOMPRESS_H
 #define IO_DECOMPRESS_H
 
 #include <ctfconv/error.h>
 #include <stdbool.h>
 
-/* Appends what gzip, bzip2 or xz data holds, while `plain` stays within `limit` bytes. */
+/* For bzip2 and xz. */
 bool io_decompress(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error);
+/* For gzip, whose checksum libarchive would ignore. */
+bool io_inflate(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error);
 
 #endif

@@ -1,4 +1,4 @@
-/* CTF numbers its schemes: bzip2, gzip, xz; and MD5, SHA-1, CRC-32. */
+/* Checks a packet's checksum, and decompresses it. */
 #include "formats/ctf/read/unpack.h"
 
 #include "lib/io/decompress.h"
@@ -8,7 +8,8 @@
 #include <zlib.h>
 #endif
 
-enum { MD5 = 1, SHA1, CRC32, LAST_COMPRESSION = 3 };
+enum { BZIP2 = 1, GZIP, XZ };
+enum { MD5 = 1, SHA1, CRC32 };
 
 #define FAIL(...) ctfconv_fail(error, CTFCONV_ERROR_INPUT, __VA_ARGS__)
 
@@ -68,7 +69,7 @@ bool ctf_unpack(const ctf_cursor *packet, io_file **unpacked, GError **error)
     if (head->encryption)
         return FAIL("this packet is encrypted (%s), and CTF gives no way to decrypt it",
                     head->encryption == 1 ? "AES" : "an unknown scheme");
-    if (head->compression > LAST_COMPRESSION)
+    if (head->compression > XZ)
         return FAIL("this packet's compression scheme, %u, is unknown", head->compression);
     if (end > packet->file->size - packet->offset)
         return FAIL("the file ends inside this packet, which can only be read whole");
@@ -83,8 +84,8 @@ bool ctf_unpack(const ctf_cursor *packet, io_file **unpacked, GError **error)
         return true;
 
     g_autoptr(GByteArray) plain = g_byte_array_append(g_byte_array_new(), stored, (guint)start);
-    if (end > start &&
-        !io_decompress(stored + start, (size_t)(end - start), plain, CTF_MAX_UNPACKED, error))
+    if (end > start && !(head->compression == GZIP ? io_inflate : io_decompress)(
+                           stored + start, (size_t)(end - start), plain, CTF_MAX_UNPACKED, error))
         return false;
     g_autofree char *name = g_strdup_printf("%s (the packet at offset %" PRIu64 ", unpacked)",
                                             packet->file->path, packet->offset);

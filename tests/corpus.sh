@@ -7,6 +7,8 @@ if [ ! -f "$runner" ]; then
     exit 77
 fi
 python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft
+# These take minutes under a sanitizer, and the command-line tests cover the writer there.
+case ${CFLAGS-} in *-fsanitize*) exit ;; esac
 for version in 1 2; do
     python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace --via-ctf $version
 done

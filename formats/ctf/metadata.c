@@ -75,7 +75,7 @@ static const char *unpack_packet(unpacking *self)
         return "the file ends inside this metadata packet";
 
     g_string_append_len(self->text, (const char *)header + header_bytes,
-                        content_bits / 8 - header_bytes);
+                        (gssize)(content_bits / 8 - header_bytes));
     self->offset += packet_bits / 8;
     return NULL;
 }

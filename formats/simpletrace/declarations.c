@@ -154,19 +154,28 @@ static bool read_line(line *self)
     return declare(self, self->is_tcg ? "_exec" : "", false, &format);
 }
 
+/* Takes `text`. Unlike g_string_replace(), it takes linear time. */
+static char *replace(char *text, const char *old, const char *new)
+{
+    g_auto(GStrv) parts = g_strsplit(text, old, 0);
+    g_free(text);
+    return g_strjoinv(new, parts);
+}
+
 bool simpletrace_read_declarations(io_file *file, ctfconv_arena *arena, GPtrArray *declarations,
                                    GError **error)
 {
     g_autoptr(GBytes) contents = io_file_load(file, LARGEST_FILE, error);
     if (!contents)
         return false;
-    g_autoptr(GString) text = g_string_new(g_bytes_get_data(contents, NULL));
-    if (text->len + 1 < g_bytes_get_size(contents))
+    g_autofree char *text = g_strdup(g_bytes_get_data(contents, NULL));
+    if (strlen(text) + 1 < g_bytes_get_size(contents))
         return ctfconv_fail(error, CTFCONV_ERROR_INPUT,
                             "%s: offset %zu: a NUL byte; a trace-events file must be UTF-8 text",
-                            file->path, text->len);
-    g_string_replace(text, "\uFEFF", "", 0);
-    g_string_replace(text, "\u00A0", " ", 0);
+                            file->path, strlen(text));
+    text = replace(text, "\uFEFF", "");
+    text = replace(text, "\u00A0", " ");
+    text = replace(text, "\r\n", "\n");
 
     g_autoptr(GPtrArray) names = g_ptr_array_new(), types = g_ptr_array_new();
     line self = {arena,
@@ -175,7 +184,7 @@ bool simpletrace_read_declarations(io_file *file, ctfconv_arena *arena, GPtrArra
                  .error = error,
                  .argument_names = names,
                  .argument_types = types};
-    for (char *rest = text->str; (self.text = strsep(&rest, "\n"));) {
+    for (char *rest = text; (self.text = strsep(&rest, "\r\n"));) {
         self.number++;
         if (!read_line(&self))
             return false;

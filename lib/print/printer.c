@@ -208,7 +208,7 @@ HOT size_t offset_of(const context *run, const char *out)
 HOT char *put_hole(context *run, char *out, size_t hole)
 {
     if (G_UNLIKELY(hole >= run->hole_count))
-        run->holes = g_renew(size_t, run->holes, run->hole_count = 2 * hole + 8);
+        run->holes = g_renew(size_t, run->holes, run->hole_count = 2 * hole);
     run->holes[hole] = offset_of(run, out);
     run->spare_bits = 0;
     store_64(out, 0, false);
@@ -376,7 +376,9 @@ void printer_encode(void *self, ctfconv_chunk *chunk)
     context run = {.chunk = chunk,
                    .end = chunk->encoded.data + chunk->encoded.capacity,
                    .floats = &owner->floats,
-                   .previous = chunk->previous};
+                   .previous = chunk->previous,
+                   .holes = g_new0(size_t, 1),
+                   .hole_count = 1};
 
     for (size_t i = 0; i < chunk->event_count; i++) {
         const ctfconv_event *event = chunk->events[i];

@@ -65,7 +65,7 @@ class Maker:
             self.bits.put_bytes(bytes(value >> 7 * i & 127 | (i < count - 1) << 7
                                       for i in range(count)))
             return twice(value)
-        return Type({"type": f"variable-length-{'signed' if signed else 'unsigned'}-integer"}, write)
+        return Type({"type": f"variable-length-{'' if signed else 'un'}signed-integer"}, write)
 
     def string(self):
         encoding = self.random.choice(["utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be"])

@@ -51,7 +51,8 @@ class NothingIsLost(Writing):
         self.write("trace-events", "count(int event, int align, int _event, int x, int x)")
         self.write("log", Log().add("count", 1, 1, 2, 3, 4, 5).data)
         self.assertEqual(self.fields(self.convert("log")),
-                         [{"event": 1, "align": 2, "_event": 3, "x": 4, "x_2": 5}])
+                         [{"event": 1, "align": 2, "_event": 3, "x": 4, "x_": 5}])
+        self.assertIn(b"} x_2;", self.files()["metadata"])
 
     def test_a_length_or_tag_that_cannot_be_kept_is_added(self):
         self.trace(bare_metadata("""

@@ -132,7 +132,8 @@ class Packing(Case):
 
     def packet(self, body, compression=0, checksum=0, encryption=0, error=0):
         stored = self.COMPRESSORS[compression](body)
-        return struct.pack("<II3B", (11 + len(stored)) * 8, self.CHECKSUMS[checksum](stored) ^ error,
+        digest = self.CHECKSUMS[checksum](stored) ^ error
+        return struct.pack("<II3B", (11 + len(stored)) * 8, digest,
                            compression, encryption, checksum) + stored
 
     def numbers(self, *packets, **options):

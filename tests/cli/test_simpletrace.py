@@ -73,6 +73,7 @@ class Versions(LogCase):
 class Declarations(LogCase):
     def test_they_are_read_as_people_save_them(self):
         for text in ("\ufeff" + DECLARATIONS.replace("\n", "\r\n"), DECLARATIONS.replace(" ", "\t"),
+                     DECLARATIONS.replace("\n", "\r"),
                      DECLARATIONS.replace("char *", "char* ").replace("(", " ( ").strip()):
             self.assertEqual(self.fields(*self.log(Log().with_sample(), text)), SAMPLE)
 

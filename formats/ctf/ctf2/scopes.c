@@ -137,14 +137,15 @@ static bool check_role(const walk *self, const ctf_field *field, ctf_role role)
            ctf2_fail(self->parser, "a field with the role `%s` %s", ctf2_roles[role], fault);
 }
 
-static bool complete(walk *self, ctf_field *field, const ctf_level *outer)
+static bool complete(const walk *self, ctf_field *field, const ctf_level *outer)
 {
     for (ctf_role role = 1; field->role && role < CTF_ROLE_COUNT; role++) {
         if (ctf_field_has_role(field, role) && !check_role(self, field, role))
             return false;
     }
-    self->inside = outer;
-    if (field->declaration && !resolve(self, field, field->declaration))
+    walk asking = *self;
+    asking.inside = outer;
+    if (field->declaration && !resolve(&asking, field, field->declaration))
         return false;
     for (ctf_level here = {outer, field, 0}; here.child < ctf_child_count(field); here.child++) {
         if (!complete(self, ctf_child(field, here.child), &here))
@@ -158,8 +159,9 @@ bool ctf2_complete_scope(ctf2_parser *parser, ctf_field *const *scopes, ctf_scop
 {
     if (!scopes[which])
         return true;
+    walk self = {parser, scopes, which, has_clock};
     bool is_valid = scopes[which]->type.kind == CTFCONV_STRUCTURE
-                        ? complete(&(walk){parser, scopes, which, has_clock}, scopes[which], NULL)
+                        ? complete(&self, scopes[which], NULL)
                         : ctf2_fail(parser, "this must be a structure");
     g_prefix_error(&parser->error, "%s: ", ctf2_origins[which]);
     return is_valid;

@@ -52,7 +52,7 @@ static double widen(uint64_t bits, const ctf_field *field)
     else if (exponent > 0)
         magnitude = ldexp((double)(fraction | UINT64_C(1) << fraction_size),
                           least_power + (int)exponent - 1);
-    return bits >> (field->size - 1) ? -magnitude : magnitude;
+    return bits > low_bits(field->size - 1) ? -magnitude : magnitude;
 }
 
 static uint64_t reverse(uint64_t bits, unsigned size)

@@ -48,6 +48,7 @@ static inline ctf_node *ctf_node_child(const ctf_node *node, size_t index)
 /* Whether the metadata has a variant's option: one that no value selects is left out. */
 static inline bool ctf_node_has_option(const ctf_node *variant, size_t index)
 {
+    g_assert(variant->source);
     return !variant->source->type || variant->type->mappings[index].range_count > 0;
 }
 

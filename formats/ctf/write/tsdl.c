@@ -89,6 +89,7 @@ static void put_added(const ctf_description *self, const ctf_node *served)
 
 static void put_path(const ctf_description *self, const ctf_node *to, const ctf_node *start)
 {
+    g_assert(to->parent);
     if (!to->parent->parent && !start) {
         put("%s", tsdl_scope_prefixes[to->scope]);
     } else if (to->parent != start) {

@@ -118,6 +118,10 @@ class Version16(Case):
         self.assertEqual((event["ts"], event["fields"]),
                          (2**40, {"low": 2, "high": None, "list": []}))
 
+    def test_a_length_that_is_nowhere_is_refused(self):
+        self.refuses("no earlier field is named `count`",
+                     self.trace(self.TEXT.replace("list[uint8_t]", "list[count]")))
+
 
 class Packing(Case):
     TEXT = bare_metadata("""

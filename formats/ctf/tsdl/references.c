@@ -35,7 +35,7 @@ bool tsdl_refer(tsdl_parser *parser, ctf_field *field, const tsdl_value *path)
 
 static bool is_named(const char *name, const char *word, size_t length)
 {
-    return strncmp(name, word, length) == 0 && name[length] == '\0';
+    return name && strncmp(name, word, length) == 0 && name[length] == '\0';
 }
 
 /* Among the members from `first` up to `count`, the one with that name as declared or, failing

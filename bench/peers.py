@@ -55,7 +55,7 @@ def same_but_for_python_strings(ours: Path, theirs: Path) -> Optional[str]:
     literal = re.compile(rb"""(?<==)b('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
     with ours.open("rb") as left, theirs.open("rb") as right:
         for number, line in enumerate(right, 1):
-            wanted = literal.sub(lambda found: ast.literal_eval(found[0].decode()), line)
+            wanted = literal.sub(lambda found: bytes(ast.literal_eval(found[0].decode())), line)
             if left.read(len(wanted)) != wanted:
                 return f"the peer's line {number} is {line!r}"
         return "ctfconv prints more" if left.read(1) else None

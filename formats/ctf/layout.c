@@ -84,6 +84,22 @@ bool ctf_field_has_role(const ctf_field *field, ctf_role role)
     return field && (field->role == role || field->more_roles & 1u << role);
 }
 
+size_t ctf_field_find_member(const ctf_layout *layout, const ctf_field *compound, const char *name,
+                             const char *(*other_name)(const ctf_field *member))
+{
+    if (!compound->by_name) {
+        GHashTable *by_name = ctfconv_arena_names(layout->arena);
+        for (size_t i = 0; i < compound->type.member_count; i++)
+            g_hash_table_insert(by_name, (void *)compound->type.members[i].name,
+                                GSIZE_TO_POINTER(i + 1));
+        for (size_t i = 0; other_name && i < compound->type.member_count; i++)
+            g_hash_table_insert(by_name, (void *)other_name(ctf_child(compound, i)),
+                                GSIZE_TO_POINTER(i + 1));
+        ctf_field_of(&compound->type)->by_name = by_name;
+    }
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(compound->by_name, name)) - 1;
+}
+
 ctf_field *ctf_field_last_rival(ctf_field *field)
 {
     while (field->rival)

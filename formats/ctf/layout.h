@@ -96,6 +96,7 @@ typedef struct ctf_field {
     uint8_t depth;           /* of the deepest type within it */
     uint32_t weight;         /* the number of fields within it, and itself */
     const void *declaration; /* the front end's own */
+    GHashTable *by_name;     /* its members' numbers, from 1; made when first needed */
 } ctf_field;
 
 static inline ctf_field *ctf_field_of(const ctfconv_type *type)
@@ -194,6 +195,9 @@ void ctf_field_set_prefix(ctf_field *field, ctf_field *length);
 void ctf_field_close(ctf_field *field);
 /* Whether the field, which may be NULL, or one within it has this role. */
 bool ctf_field_has_role(const ctf_field *field, ctf_role role);
+/* A member's index, or SIZE_MAX. `other_name`, if given, says what else a member answers to. */
+size_t ctf_field_find_member(const ctf_layout *layout, const ctf_field *compound, const char *name,
+                             const char *(*other_name)(const ctf_field *member));
 /* Fields that have the same rival, in the end, are decoded instead of each other. */
 ctf_field *ctf_field_last_rival(ctf_field *field);
 /* Says how a number of `size` bits appears in the model. */

@@ -51,8 +51,7 @@ static bool numbers_disabled(simpletrace_version version, const GPtrArray *decla
 
 static void add_declarations(simpletrace_catalogue *self, const GPtrArray *declarations)
 {
-    self->by_name = ctfconv_arena_adopt(self->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                        (GDestroyNotify)g_hash_table_unref);
+    self->by_name = ctfconv_arena_names(self->arena);
     bool counts_all = numbers_disabled(self->layout.version, declarations);
     for (guint i = 0, id = 0; i < declarations->len; i++) {
         const simpletrace_declaration *declaration = declarations->pdata[i];
@@ -79,8 +78,7 @@ simpletrace_catalogue *simpletrace_catalogue_new(ctfconv_arena *arena,
         .needs_mappings = header->layout.version == SIMPLETRACE_4 && !header->is_systemtap,
         .stream_class = stream_class,
         .by_id = ctfconv_arena_list(arena),
-        .by_signature = ctfconv_arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                            (GDestroyNotify)g_hash_table_unref),
+        .by_signature = ctfconv_arena_names(arena),
         .drop = {drop->name, drop, .has_matched = true},
     };
     if (declarations)

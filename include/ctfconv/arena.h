@@ -29,5 +29,7 @@ char *ctfconv_arena_printf(ctfconv_arena *arena, const char *format, ...) G_GNUC
 void *ctfconv_arena_adopt(ctfconv_arena *arena, void *object, GDestroyNotify destroy);
 /* An empty array that lives as long as the arena's memory. */
 GPtrArray *ctfconv_arena_list(ctfconv_arena *arena);
+/* The same for a table whose keys are strings. It owns neither them nor its values. */
+GHashTable *ctfconv_arena_names(ctfconv_arena *arena);
 
 #endif

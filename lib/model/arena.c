@@ -101,3 +101,9 @@ GPtrArray *ctfconv_arena_list(ctfconv_arena *arena)
 {
     return ctfconv_arena_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
+
+GHashTable *ctfconv_arena_names(ctfconv_arena *arena)
+{
+    return ctfconv_arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                               (GDestroyNotify)g_hash_table_unref);
+}

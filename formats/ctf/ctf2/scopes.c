@@ -38,11 +38,9 @@ static bool follow(walk *self, ctf_field *field, const char *const *path, size_t
         g_ptr_array_add(self->sources, field);
         return true;
     }
-    for (size_t i = open ? open->child + 1 : field->type.member_count; i-- > 0;) {
-        if (strcmp(field->type.members[i].name, *path) == 0)
-            return follow(self, ctf_child(field, i), path + 1, length - 1);
-    }
-    return false;
+    size_t index = ctf_field_find_member(self->parser->layout, field, *path, NULL);
+    return index < (open ? open->child + 1 : field->type.member_count) &&
+           follow(self, ctf_child(field, index), path + 1, length - 1);
 }
 
 static const ctf_level *nearest_structure(const ctf_level *level)

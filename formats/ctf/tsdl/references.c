@@ -33,32 +33,19 @@ bool tsdl_refer(tsdl_parser *parser, ctf_field *field, const tsdl_value *path)
     return true;
 }
 
-static bool is_named(const char *name, const char *word, size_t length)
+/* The members that are built into CTF 1.6 have none. */
+static const char *declared_name(const ctf_field *member)
 {
-    return name && strncmp(name, word, length) == 0 && name[length] == '\0';
-}
-
-/* Among the members from `first` up to `count`, the one with that name as declared or, failing
- * that, as shown. */
-static ctf_field *find_member(const ctf_field *compound, size_t first, size_t count,
-                              const char *word, size_t length)
-{
-    ctf_field *as_shown = NULL;
-    for (size_t i = count; i-- > first;) {
-        if (is_named(tsdl_declared(ctf_child(compound, i))->name, word, length))
-            return ctf_child(compound, i);
-        if (is_named(compound->type.members[i].name, word, length))
-            as_shown = ctf_child(compound, i);
-    }
-    return as_shown;
+    return tsdl_declared(member)->name ?: "";
 }
 
 /* NULL if the path leads nowhere from there. */
-static ctf_field *follow(const ctf_field *from, const char *path, const ctf_level *inside)
+static ctf_field *follow(const walk *self, const ctf_field *from, const char *path,
+                         const ctf_level *inside)
 {
     const ctf_level *open = ctf_level_of(inside, from);
     if (open && from->type.element)
-        return follow(ctf_child(from, 0), path, inside);
+        return follow(self, ctf_child(from, 0), path, inside);
     if (!open && from->type.kind != CTFCONV_STRUCTURE)
         return NULL;
 
@@ -66,8 +53,10 @@ static ctf_field *follow(const ctf_field *from, const char *path, const ctf_leve
     bool is_last = path[length] == '\0';
     size_t first = open && from->type.kind == CTFCONV_VARIANT ? open->child : 0;
     size_t count = open ? open->child + !is_last : from->type.member_count;
-    ctf_field *member = find_member(from, first, count, path, length);
-    return member && !is_last ? follow(member, path + length + 1, inside) : member;
+    g_autofree char *word = g_strndup(path, length);
+    size_t index = ctf_field_find_member(self->parser->layout, from, word, declared_name);
+    ctf_field *member = index >= first && index < count ? ctf_child(from, index) : NULL;
+    return member && !is_last ? follow(self, member, path + length + 1, inside) : member;
 }
 
 static ctf_field *find_source(const walk *self, const tsdl_declaration *asking,
@@ -76,16 +65,17 @@ static ctf_field *find_source(const walk *self, const tsdl_declaration *asking,
     const char *path = asking->reference;
     for (ctf_scope scope = 0; self->scopes && scope <= self->scope; scope++) {
         if (self->scopes[scope] && g_str_has_prefix(path, tsdl_scope_prefixes[scope]))
-            return follow(self->scopes[scope], path + strlen(tsdl_scope_prefixes[scope]), inside);
+            return follow(self, self->scopes[scope], path + strlen(tsdl_scope_prefixes[scope]),
+                          inside);
     }
     ctf_field *found = NULL;
     for (const ctf_level *each = inside; each && !found; each = each->outer) {
         uint32_t identity = tsdl_declared(each->field)->identity;
         if (identity && (!asking->anchor || asking->anchor == identity))
-            found = follow(each->field, path, inside);
+            found = follow(self, each->field, path, inside);
     }
     for (ctf_scope scope = self->scope; self->scopes && !found && scope-- > 0;)
-        found = self->scopes[scope] ? follow(self->scopes[scope], path, NULL) : NULL;
+        found = self->scopes[scope] ? follow(self, self->scopes[scope], path, NULL) : NULL;
     return found;
 }
 

@@ -39,9 +39,9 @@ char *ctf_describe(const ctfconv_trace *trace, unsigned version, uint64_t digest
     const ctf_describer *describer = version == 1 ? &ctf_tsdl_describer : &ctf_json_describer;
     g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
     g_autoptr(GHashTable) clock_names = g_hash_table_new(NULL, NULL);
-    GHashTable *taken = ctf_names_new(arena);
-    ctf_description self = {g_string_new(NULL),  trace, NO_UUID, arena, clock_names,
-                            ctf_names_new(arena)};
+    GHashTable *taken = ctfconv_arena_names(arena);
+    ctf_description self = {g_string_new(NULL),        trace, NO_UUID, arena, clock_names,
+                            ctfconv_arena_names(arena)};
 
     describer->trace(&self);
     for (guint i = 0; i < trace->clocks->len; i++) {

@@ -284,9 +284,9 @@ static void put_packet_context(const fragment *self, bool has_clock, const ctf_n
         {"packet_seq_num", CTF_ROLE_SEQUENCE},   {"events_discarded", CTF_ROLE_DISCARDED},
     };
     ctfconv_arena *arena = self->description->arena;
-    GHashTable *taken = ctf_names_new(arena);
+    GHashTable *taken = ctfconv_arena_names(arena);
     for (guint i = 0; context && i < context->children->len; i++)
-        g_hash_table_add(taken, (void *)ctf_node_child(context, i)->name);
+        g_hash_table_insert(taken, (void *)ctf_node_child(context, i)->name, NULL);
 
     put(",\"packet-context-field-class\":" STRUCTURE);
     for (size_t first = has_clock ? 0 : 2, i = first; i < G_N_ELEMENTS(members); i++)

@@ -7,12 +7,6 @@
 
 #define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
-GHashTable *ctf_names_new(ctfconv_arena *arena)
-{
-    return ctfconv_arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                               (GDestroyNotify)g_hash_table_unref);
-}
-
 const char *ctf_name_take(ctfconv_arena *arena, unsigned version, const char *text,
                           GHashTable *taken)
 {
@@ -20,9 +14,12 @@ const char *ctf_name_take(ctfconv_arena *arena, unsigned version, const char *te
     if (version == 1)
         g_strcanon(valid, WORD_CHARACTERS, '_');
     char *name = ctfconv_arena_string(arena, valid);
-    for (unsigned number = 2; g_hash_table_contains(taken, name); number++)
-        name = ctfconv_arena_printf(arena, "%s_%u", valid, number);
-    g_hash_table_add(taken, name);
+    char *wanted = name;
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(taken, wanted));
+    while (g_hash_table_contains(taken, name))
+        name = ctfconv_arena_printf(arena, "%s_%u", wanted, 1 + ++number);
+    g_hash_table_insert(taken, name, NULL);
+    g_hash_table_insert(taken, wanted, GUINT_TO_POINTER(number));
     return name;
 }
 

@@ -5,10 +5,8 @@
 #include <ctfconv/arena.h>
 #include <stdbool.h>
 
-/* An empty set of names that have been taken. It lives in the arena. */
-GHashTable *ctf_names_new(ctfconv_arena *arena);
-
-/* A name that is valid in this version of CTF, and that isn't yet taken. It takes it. */
+/* A name that is valid in this version of CTF, and that isn't yet taken. It takes it.
+ * `taken` is from ctfconv_arena_names(), and remembers the number that each name got last. */
 const char *ctf_name_take(ctfconv_arena *arena, unsigned version, const char *text,
                           GHashTable *taken);
 

@@ -18,32 +18,31 @@ typedef struct {
 
 } holder;
 
-/* The field of that type at or below `node`, through structures only. */
-static const ctf_node *find_within(const ctf_node *node, const ctfconv_type *wanted)
+static bool encloses(const ctf_node *compound, const ctf_node *node)
 {
-    if (!node || node->type == wanted)
-        return node;
-    const ctf_node *found = NULL;
-    bool is_structure = node->type && node->type->kind == CTFCONV_STRUCTURE;
-    for (guint i = is_structure ? node->children->len : 0; !found && i-- > 0;)
-        found = find_within(ctf_node_child(node, i), wanted);
-    return found;
+    while (node && node != compound)
+        node = node->parent;
+    return node;
 }
 
-/* Sets `*start` to the enclosing structure that it is in, or NULL if it is in an earlier scope. */
+/*
+ * NULL unless a path through structures alone leads to it. Sets `*start` to the nearest structure
+ * that both are in, or NULL if it is in an earlier scope.
+ */
 static const ctf_node *find_source(const ctf_plan *plan, const ctf_node *node,
                                    const ctf_node **start)
 {
-    const ctf_node *found;
-    for (*start = node->parent; *start; *start = (*start)->parent) {
-        if ((found = find_within(*start, node->type->source)))
-            return found;
+    const ctf_node *found = NULL;
+    for (ctf_scope scope = node->scope + 1; !found && scope-- > 0;)
+        found = plan->scopes[scope] ? g_hash_table_lookup(plan->members[scope], node->type->source)
+                                    : NULL;
+    for (*start = found ? found->parent : NULL; *start; *start = (*start)->parent) {
+        if ((*start)->type->kind != CTFCONV_STRUCTURE)
+            return NULL;
+        if (encloses(*start, node))
+            break;
     }
-    for (ctf_scope scope = node->scope; scope-- > 0;) {
-        if ((found = find_within(plan->scopes[scope], node->type->source)))
-            return found;
-    }
-    return NULL;
+    return found;
 }
 
 /* Whether a relative path from `start` might be taken for a member of a nearer compound. */
@@ -188,13 +187,14 @@ static void plan_structure(ctf_plan *plan, ctf_node *node, GHashTable *taken)
         ctf_node *member = make_member(plan, node, i, names[i]);
         plan_node(&(holder){plan, node, taken, names[i]}, member);
         g_ptr_array_add(node->children, member);
+        g_hash_table_insert(plan->members[node->scope], (void *)member->type, member);
     }
 }
 
 static void plan_options(holder *in, ctf_node *node)
 {
     const ctf_plan *plan = in->plan;
-    const char **names = take_names(plan, node->type, ctf_names_new(plan->arena));
+    const char **names = take_names(plan, node->type, ctfconv_arena_names(plan->arena));
     for (size_t i = 0; i < node->type->member_count; i++) {
         ctf_node *option = make_member(plan, node, i, names[i]);
         if (plan->version == 1 && node->source->type && ctf_node_has_option(node, i))
@@ -209,7 +209,7 @@ static void plan_node(holder *in, ctf_node *node)
 {
     const ctfconv_type *type = node->type;
     if (type->kind == CTFCONV_STRUCTURE) {
-        plan_structure(in->plan, node, ctf_names_new(in->plan->arena));
+        plan_structure(in->plan, node, ctfconv_arena_names(in->plan->arena));
         return;
     }
     bool is_counted =
@@ -238,14 +238,16 @@ static void plan_scope(ctf_plan *plan, ctf_scope scope, const ctfconv_type *type
     plan->scopes[scope] = NULL;
     if (!type)
         return;
-    GHashTable *taken = ctf_names_new(plan->arena);
+    GHashTable *taken = ctfconv_arena_names(plan->arena);
     for (size_t i = 0;
          scope == CTF_PACKET_CONTEXT && plan->version == 1 && i < G_N_ELEMENTS(reserved); i++)
-        g_hash_table_add(taken, (void *)reserved[i]);
+        g_hash_table_insert(taken, (void *)reserved[i], NULL);
     ctf_node *top = make_node(plan, type, NULL);
     top->scope = scope;
-    plan_structure(plan, top, taken);
     plan->scopes[scope] = top;
+    plan->members[scope] = ctfconv_arena_adopt(plan->arena, g_hash_table_new(NULL, NULL),
+                                               (GDestroyNotify)g_hash_table_unref);
+    plan_structure(plan, top, taken);
     if (scope == CTF_COMMON_CONTEXT)
         plan->common_names = taken;
 }

@@ -25,8 +25,9 @@ struct ctf_node {
 typedef struct {
     ctfconv_arena *arena;
     unsigned version;
-    ctf_node *scopes[CTF_SCOPE_COUNT]; /* NULL where the class has none */
-    GHashTable *common_names;          /* those at the top of the common context; or NULL */
+    ctf_node *scopes[CTF_SCOPE_COUNT];    /* NULL where the class has none */
+    GHashTable *members[CTF_SCOPE_COUNT]; /* type -> node, for those of structures */
+    GHashTable *common_names;             /* those at the top of the common context; or NULL */
     unsigned hole_count;
 } ctf_plan;
 

@@ -210,7 +210,7 @@ static void put_trace(const ctf_description *self)
         return;
 
     put("env {\n");
-    GHashTable *taken = ctf_names_new(self->arena);
+    GHashTable *taken = ctfconv_arena_names(self->arena);
     for (guint i = 0; i < self->trace->environment->len; i++) {
         const ctfconv_attribute *entry = self->trace->environment->pdata[i];
         const char *name = as_identifier(self, ctf_name_take(self->arena, 1, entry->name, taken));

@@ -75,7 +75,7 @@ simpletrace_catalogue *simpletrace_catalogue_new(ctfconv_arena *arena,
     *self = (simpletrace_catalogue){
         .arena = arena,
         .layout = header->layout,
-        .needs_mappings = header->layout.version == SIMPLETRACE_4 && !header->is_systemtap,
+        .needs_mappings = simpletrace_names_events(header),
         .stream_class = stream_class,
         .by_id = ctfconv_arena_list(arena),
         .by_signature = ctfconv_arena_names(arena),

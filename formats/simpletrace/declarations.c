@@ -91,8 +91,7 @@ static void take_bases(const char *format, ctfconv_type *types, size_t count)
         printf_conversion conversion = printf_parse(&format);
         if (!print_takes_value(&conversion))
             continue;
-        next +=
-            (conversion.width == PRINTF_FROM_VALUE) + (conversion.precision == PRINTF_FROM_VALUE);
+        next += (size_t)printf_stars(&conversion);
         if (next < count && strchr("xXpo", conversion.letter))
             types[next].base = conversion.letter == 'o' ? 8 : 16;
         next++;

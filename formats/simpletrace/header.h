@@ -13,6 +13,12 @@ typedef struct {
     bool is_systemtap; /* so it counts wall time, and an id needs no mapping */
 } simpletrace_header;
 
+/* Whether the log itself maps each id to a name. */
+static inline bool simpletrace_names_events(const simpletrace_header *header)
+{
+    return header->layout.version == SIMPLETRACE_4 && !header->is_systemtap;
+}
+
 bool simpletrace_has_header(const ctfconv_source *source);
 
 bool simpletrace_read_header(const ctfconv_source *source, const ctfconv_settings *settings,

@@ -34,8 +34,10 @@ static char *existing(const char *folder, const char *name)
 static char *find_trace_events(const simpletrace_log *log)
 {
     g_autofree char *beside = g_path_get_dirname(log->file->path);
-    char *found = log->file->size == IO_UNKNOWN_SIZE ? NULL : existing(beside, "trace-events-all") ?: existing(beside, "trace-events");
-    bool has_names = log->header.layout.version == SIMPLETRACE_4 && !log->header.is_systemtap;
+    char *found = NULL;
+    if (log->file->size != IO_UNKNOWN_SIZE)
+        found = existing(beside, "trace-events-all") ?: existing(beside, "trace-events");
+    bool has_names = simpletrace_names_events(&log->header);
     for (const char *const *folder = g_get_system_data_dirs(); has_names && !found && *folder;
          folder++)
         found = existing(*folder, "qemu/trace-events-all");

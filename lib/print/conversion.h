@@ -29,6 +29,12 @@ typedef struct {
 /* `*format` is just after a `%`, and moves past the conversion. `long` has 64 bits. */
 printf_conversion printf_parse(const char **format);
 
+/* How many values it takes for its width and precision. */
+static inline int printf_stars(const printf_conversion *conversion)
+{
+    return (conversion->width == PRINTF_FROM_VALUE) + (conversion->precision == PRINTF_FROM_VALUE);
+}
+
 /* How many bytes printf_convert() may use. */
 static inline size_t printf_room(const printf_conversion *conversion, const ctfconv_slot *values)
 {

@@ -49,8 +49,7 @@ static bool put_plain(print_builder *builder, const printf_conversion *conversio
 /* False, having taken nothing, if the members don't suit it. */
 static bool put_conversion(pairing *self, printf_conversion conversion)
 {
-    int stars =
-        (conversion.width == PRINTF_FROM_VALUE) + (conversion.precision == PRINTF_FROM_VALUE);
+    int stars = printf_stars(&conversion);
     if (!print_takes_value(&conversion) || self->end - self->next <= stars)
         return false;
     const ctfconv_type *type = self->next[stars].type;

@@ -61,10 +61,7 @@ static bool take_member(tsdl_parser *parser, const tsdl_declarator *declarator, 
         return false;
     tsdl_declaration *declaration = tsdl_redeclare(parser, field, declarator->place);
     declaration->name = ctfconv_arena_string(parser->layout->arena, declarator->name);
-    declaration->true_name =
-        members->true_name
-            ? ctfconv_arena_string(parser->layout->arena, g_steal_pointer(&members->true_name))
-            : NULL;
+    declaration->true_name = g_steal_pointer(&members->true_name);
     declaration->is_character &= !width;
     /* The specification's own example of a packet context names its checksum's scheme so. */
     if (g_str_equal(declarator->name, "checksum") &&

@@ -37,7 +37,8 @@ LETTER      [A-Za-z_]|[\xC3-\xF4][\x80-\xBF]+|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8
 "// ctfconv.name = "\"([^"\\\n\0]|\\[^\n\0])*\"\r?\n[ \t]* {
     const char *literal = strchr(yytext, '"');
     const char *name = tsdl_unquote(yyextra, literal, (size_t)(strrchr(yytext, '"') + 1 - literal));
-    g_hash_table_insert(yyextra->true_names, GUINT_TO_POINTER(yyextra->lexed), g_strdup(name));
+    g_hash_table_insert(yyextra->true_names, GUINT_TO_POINTER(yyextra->lexed),
+                        ctfconv_arena_string(yyextra->layout->arena, name));
 }
 
 ([ \t\r\n\f\v]|{NO_BREAK})+         |

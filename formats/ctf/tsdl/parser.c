@@ -75,7 +75,7 @@ bool tsdl_parse(ctf_layout *layout, const ctf_text *text, GPtrArray *notices, GE
     g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) clocks = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) true_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) true_names = g_hash_table_new(NULL, NULL);
     tsdl_parser parser = {
         .text = text,
         .is_draft = tsdl_is_draft(text),

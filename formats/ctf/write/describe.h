@@ -27,8 +27,8 @@ extern const ctf_describer ctf_tsdl_describer, ctf_json_describer;
 
 /*
  * The caller frees the result. It has the event classes that are in `declared` or were used. The
- * UUID is derived
- * from the rest of the text and from `digest`, so that only the same input gives the same one.
+ * UUID is derived from the rest of the text and from `digest`, so that only the same input gives
+ * the same one.
  */
 char *ctf_describe(const ctfconv_trace *trace, unsigned version, uint64_t digest,
                    GHashTable *declared);

@@ -197,10 +197,11 @@ static void plan_options(holder *in, ctf_node *node)
     const char **names = take_names(plan, node->type, ctfconv_arena_names(plan->arena));
     for (size_t i = 0; i < node->type->member_count; i++) {
         ctf_node *option = make_member(plan, node, i, names[i]);
-        if (plan->version == 1 && node->source->type && ctf_node_has_option(node, i))
-            option->name = label_of_option(node->type, i);
-        if (ctf_node_has_option(node, i))
+        if (ctf_node_has_option(node, i)) {
+            if (plan->version == 1 && node->source->type)
+                option->name = label_of_option(node->type, i);
             plan_node(in, option);
+        }
         g_ptr_array_add(node->children, option);
     }
 }

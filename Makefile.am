@@ -82,6 +82,14 @@ libctfconv_a_SOURCES = \
 	formats/dummy/dummy.c \
 	formats/formats.c \
 	formats/json/json.c \
+	formats/ring/entry.h \
+	formats/ring/messages.c \
+	formats/ring/messages.h \
+	formats/ring/ring.c \
+	formats/ring/scout.c \
+	formats/ring/scout.h \
+	formats/ring/stream.c \
+	formats/ring/stream.h \
 	formats/simpletrace/c_syntax.c \
 	formats/simpletrace/c_syntax.h \
 	formats/simpletrace/catalogue.c \
@@ -100,14 +108,18 @@ libctfconv_a_SOURCES = \
 	formats/text/qemu.c \
 	formats/text/style.h \
 	formats/text/text.c \
+	formats/text/trace_cmd.c \
 	include/ctfconv/arena.h \
 	include/ctfconv/conversion.h \
 	include/ctfconv/error.h \
 	include/ctfconv/events.h \
 	include/ctfconv/format.h \
+	include/ctfconv/ring-writer.h \
 	include/ctfconv/schema.h \
 	include/ctfconv/settings.h \
 	lib/io/bytes.h \
+	lib/io/cursor.c \
+	lib/io/cursor.h \
 	lib/io/decompress.c \
 	lib/io/decompress.h \
 	lib/io/file.c \
@@ -117,11 +129,15 @@ libctfconv_a_SOURCES = \
 	lib/io/scan.h \
 	lib/io/sink.c \
 	lib/io/sink.h \
+	lib/io/text.c \
+	lib/io/text.h \
 	lib/model/arena.c \
 	lib/model/batch.c \
 	lib/model/batch.h \
 	lib/model/buffer.c \
 	lib/model/error.c \
+	lib/model/lookup.c \
+	lib/model/lookup.h \
 	lib/model/notice.c \
 	lib/model/range_map.c \
 	lib/model/range_map.h \
@@ -160,8 +176,16 @@ libctfconv_a_SOURCES = \
 	lib/print/printer.c \
 	lib/print/printer.h \
 	lib/print/program.h \
+	lib/print/template.c \
+	lib/print/template.h \
 	lib/print/times.c \
-	lib/print/times.h
+	lib/print/times.h \
+	lib/symbols/cache.c \
+	lib/symbols/cache.h \
+	lib/symbols/program.c \
+	lib/symbols/program.h \
+	lib/symbols/table.c \
+	lib/symbols/table.h
 
 libctfconv_a_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
 if HAVE_JSON_C
@@ -176,6 +200,40 @@ ctf2_sources = \
 	formats/ctf/ctf2/ranges.c \
 	formats/ctf/ctf2/scopes.c \
 	formats/ctf/ctf2/sequence.c
+
+libctfconv_a_SOURCES += formats/ftrace/ftrace.c
+if HAVE_LIBTRACEEVENT
+libctfconv_a_SOURCES += $(ftrace_sources)
+endif
+ftrace_sources = \
+	formats/ftrace/dat.c \
+	formats/ftrace/decode.c \
+	formats/ftrace/expression.c \
+	formats/ftrace/expression.h \
+	formats/ftrace/folder.c \
+	formats/ftrace/format.c \
+	formats/ftrace/format.h \
+	formats/ftrace/frame.c \
+	formats/ftrace/input.c \
+	formats/ftrace/input.h \
+	formats/ftrace/kernel.c \
+	formats/ftrace/kernel.h \
+	formats/ftrace/kind.c \
+	formats/ftrace/kind.h \
+	formats/ftrace/message.c \
+	formats/ftrace/message.h \
+	formats/ftrace/page.h \
+	formats/ftrace/piece.c \
+	formats/ftrace/piece.h \
+	formats/ftrace/pointers.c \
+	formats/ftrace/printk.c \
+	formats/ftrace/printk.h \
+	formats/ftrace/recording.c \
+	formats/ftrace/recording.h \
+	formats/ftrace/stream.h \
+	formats/ftrace/strings.c \
+	formats/ftrace/timing.c \
+	formats/ftrace/timing.h
 
 AM_YFLAGS = -d
 BUILT_SOURCES = formats/ctf/tsdl/grammar.c
@@ -201,10 +259,13 @@ cli_tests = \
 	tests/cli/test_ctf_output.py \
 	tests/cli/test_ctf_traces.py \
 	tests/cli/test_ctf_versions.py \
+	tests/cli/test_ftrace.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_program.py \
+	tests/cli/test_ring.py \
 	tests/cli/test_selection.py \
-	tests/cli/test_simpletrace.py
+	tests/cli/test_simpletrace.py \
+	tests/cli/test_trace_cmd.py
 
 TESTS = tests/corpus.sh $(check_PROGRAMS) $(cli_tests)
 TEST_EXTENSIONS = .py .sh

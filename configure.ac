@@ -36,6 +36,9 @@ optional_modules=
 OPTIONAL_LIBRARY([json-c], [json-c], [CTF 2 input])
 OPTIONAL_LIBRARY([libarchive], [libarchive], [bzip2 and xz])
 OPTIONAL_LIBRARY([zlib], [zlib], [gzip and CRC-32])
+OPTIONAL_LIBRARY([libzstd], [libzstd], [zstd inside trace.dat])
+OPTIONAL_LIBRARY([libtraceevent], [libtraceevent >= 1.7], [ftrace input])
+OPTIONAL_LIBRARY([libelf], [libelf], [--elf])
 PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid $optional_modules])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])

@@ -1,6 +1,6 @@
 """Times ctfconv beside each peer that is installed, once their outputs are seen to agree.
 
-It records a trace of its own with LTTng-UST, and also takes any traces that are named.
+It records a trace with LTTng-UST and one with the ring writer, and takes any that are named.
 Each time is the median of several rounds, and the programs take turns within a round.
 """
 import argparse
@@ -103,6 +103,15 @@ def measure(ctfconv: str, trace: Path, rounds: int, script: Optional[Path], scra
               flush=True)
 
 
+def record_markers(events: int, folder: Path) -> None:
+    """The program also prints what a marker costs."""
+    here = Path(__file__).resolve().parent
+    folder.mkdir()
+    subprocess.run(["cc", "-O2", f"-I{here.parent}/include", "-o", folder / ".markers",
+                    here / "markers.c"], check=True)
+    subprocess.run([folder / ".markers", str(events)], cwd=folder, check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("traces", nargs="*", type=Path, metavar="TRACE")
@@ -117,7 +126,8 @@ def main() -> None:
         scratch = Path(name)
         if options.events:
             record(options.events, scratch / "kitchen")
-            options.traces.insert(0, scratch / "kitchen")
+            record_markers(options.events, scratch / "markers")
+            options.traces[:0] = [scratch / "kitchen", scratch / "markers"]
         for trace in options.traces:
             measure(options.ctfconv, trace, options.rounds, options.simpletrace_py, scratch)
 

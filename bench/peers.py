@@ -86,11 +86,29 @@ def qemu_jobs(log: Path, folder: Path, script: Optional[Path]) -> list[Job]:
         Job("simpletrace", ["--style=simpletrace"],
             [Peer("simpletrace.py", command, same_but_for_python_strings)] if script else []),
         Job("qemu-log", ["--style=qemu-log"], []),
-        Job("json", ["-o", "json"], []),
-        Job("ctf", ["-o", "ctf", "-w", str(folder)], []),
+        *other_jobs(folder),
     ]
+
+
+def kernel_jobs(trace: Path, folder: Path) -> list[Job]:
+    peer = Peer("trace-cmd", ["trace-cmd", "report", "-N", "-t", str(trace)], same_bytes)
+    return [
+        Job("text", [], []),
+        Job("trace-cmd", ["--style=trace-cmd"], installed(peer)),
+        *other_jobs(folder),
+    ]
+
+
+def other_jobs(folder: Path) -> list[Job]:
+    return [Job("json", ["-o", "json"], []), Job("ctf", ["-o", "ctf", "-w", str(folder)], [])]
 
 
 def jobs_for(trace: Path, folder: Path, script: Optional[Path]) -> list[Job]:
     """The first is the one that the others are compared with. They may write `folder`."""
-    return ctf_jobs(str(trace), folder) if trace.is_dir() else qemu_jobs(trace, folder, script)
+    if (trace / "cpu0").exists():
+        return [Job("text", [], []), *other_jobs(folder)]
+    if trace.is_dir():
+        return ctf_jobs(str(trace), folder)
+    if trace.suffix == ".dat":
+        return kernel_jobs(trace, folder)
+    return qemu_jobs(trace, folder, script)

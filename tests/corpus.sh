@@ -6,9 +6,9 @@ if [ ! -f "$runner" ]; then
     echo "no corpus; CTFCONV_CORPUS_RUNNER can name its check-corpus script"
     exit 77
 fi
-python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft
+python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft ring ftrace
 # These take minutes under a sanitizer, and the command-line tests cover the writer there.
 case ${CFLAGS-} in *-fsanitize*) exit ;; esac
 for version in 1 2; do
-    python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace --via-ctf $version
+    python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace ring ftrace --via-ctf $version
 done

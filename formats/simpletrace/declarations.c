@@ -2,7 +2,8 @@
 #include "formats/simpletrace/declarations.h"
 
 #include "formats/simpletrace/c_syntax.h"
-#include "lib/print/message.h"
+#include "lib/io/text.h"
+#include "lib/print/conversion.h"
 
 enum { LARGEST_FILE = 64 << 20 };
 
@@ -89,7 +90,7 @@ static void take_bases(const char *format, ctfconv_type *types, size_t count)
     for (size_t next = 0; (format = strchr(format, '%'));) {
         format++;
         printf_conversion conversion = printf_parse(&format);
-        if (!print_takes_value(&conversion))
+        if (!printf_takes_value(&conversion))
             continue;
         next += (size_t)printf_stars(&conversion);
         if (next < count && strchr("xXpo", conversion.letter))
@@ -153,28 +154,13 @@ static bool read_line(line *self)
     return declare(self, self->is_tcg ? "_exec" : "", false, &format);
 }
 
-/* Takes `text`. Unlike g_string_replace(), it takes linear time. */
-static char *replace(char *text, const char *old, const char *new)
-{
-    g_auto(GStrv) parts = g_strsplit(text, old, 0);
-    g_free(text);
-    return g_strjoinv(new, parts);
-}
-
 bool simpletrace_read_declarations(io_file *file, ctfconv_arena *arena, GPtrArray *declarations,
                                    GError **error)
 {
-    g_autoptr(GBytes) contents = io_file_load(file, LARGEST_FILE, error);
-    if (!contents)
+    g_autofree char *text = io_load_text(file, LARGEST_FILE, error);
+    if (!text)
         return false;
-    g_autofree char *text = g_strdup(g_bytes_get_data(contents, NULL));
-    if (strlen(text) + 1 < g_bytes_get_size(contents))
-        return ctfconv_fail(error, CTFCONV_ERROR_INPUT,
-                            "%s: offset %zu: a NUL byte; a trace-events file must be UTF-8 text",
-                            file->path, strlen(text));
-    text = replace(text, "\uFEFF", "");
-    text = replace(text, "\u00A0", " ");
-    text = replace(text, "\r\n", "\n");
+    io_text_replace(text, "\u00A0", " ");
 
     g_autoptr(GPtrArray) names = g_ptr_array_new(), types = g_ptr_array_new();
     line self = {arena,
@@ -183,7 +169,7 @@ bool simpletrace_read_declarations(io_file *file, ctfconv_arena *arena, GPtrArra
                  .error = error,
                  .argument_names = names,
                  .argument_types = types};
-    for (char *rest = text; (self.text = strsep(&rest, "\r\n"));) {
+    for (char *rest = text; (self.text = strsep(&rest, "\n"));) {
         self.number++;
         if (!read_line(&self))
             return false;

@@ -1,19 +1,12 @@
 /* Puts the arguments of records, which framing has checked, on the tape. */
 #include "formats/simpletrace/log.h"
 
-HOT uint64_t narrow(uint64_t value, unsigned size, bool is_signed)
-{
-    unsigned unused = 64 - size;
-    return is_signed ? (uint64_t)((int64_t)(value << unused) >> unused) : value << unused >> unused;
-}
-
 /* Only the first proposal has integers of fewer than 8 bytes. */
 HOT uint64_t read_integer(const uint8_t *data, size_t size, bool big_endian, bool is_signed)
 {
-    uint64_t word = load_64(data, big_endian);
-    if (G_LIKELY(size == 8))
-        return word;
-    return narrow(big_endian ? word >> (64 - 8 * size) : word, 8 * (unsigned)size, is_signed);
+    return G_LIKELY(size == 8)
+               ? load_64(data, big_endian)
+               : narrow_bits(load_sized(data, size, big_endian), 8 * (unsigned)size, is_signed);
 }
 
 /* Mends the values, if they are a 32-bit host's. */
@@ -23,12 +16,12 @@ static simpletrace_reading reread(const simpletrace_kind *kind, ctfconv_slot *va
     for (size_t i = 0; i < kind->argument_count; i++) {
         const ctfconv_type *type = kind->arguments[i].type;
         if (version != SIMPLETRACE_1 ||
-            (uint32_t)narrow(values[i].bits, type->size, type->is_signed) != values[i].bits)
+            (uint32_t)narrow_bits(values[i].bits, type->size, type->is_signed) != values[i].bits)
             return SIMPLETRACE_WIDENED;
     }
     for (size_t i = 0; i < kind->argument_count; i++)
-        values[i].bits = narrow(values[i].bits, kind->arguments[i].type->size,
-                                kind->arguments[i].type->is_signed);
+        values[i].bits = narrow_bits(values[i].bits, kind->arguments[i].type->size,
+                                     kind->arguments[i].type->is_signed);
     return SIMPLETRACE_NARROW_HOST;
 }
 
@@ -47,7 +40,7 @@ HOT const ctfconv_event_class *unpack(simpletrace_layout layout, const simpletra
         const uint8_t *data = simpletrace_next_argument(layout, type->kind, &at, end, &size);
         if (type->kind == CTFCONV_INTEGER) {
             uint64_t value = read_integer(data, size, layout.big_endian, type->is_signed);
-            misfits |= value ^ narrow(value, type->size, type->is_signed);
+            misfits |= value ^ narrow_bits(value, type->size, type->is_signed);
             tape++->bits = value;
         } else {
             tape++->bytes = memcpy(ctfconv_batch_take(batch, size), data, size);

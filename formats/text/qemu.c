@@ -66,11 +66,15 @@ static void put_members(const line *self, const ctfconv_type *structure, const c
     }
 }
 
+static line line_of(print_builder *builder, const ctfconv_event_class *class, bool is_terminal)
+{
+    return (line){builder, is_terminal ? ESCAPE_LINE : ESCAPE_NOTHING, class->word_size ?: 64};
+}
+
 static line begin_line(print_builder *builder, const ctfconv_event_class *class,
                        const text_style *style)
 {
-    line self = {builder, style->is_terminal ? ESCAPE_LINE : ESCAPE_NOTHING,
-                 class->word_size ? class->word_size : 64};
+    line self = line_of(builder, class, style->is_terminal);
     print_escaped(builder, class->name ?: "<unknown>", self.escape);
     print_literal(builder, " ");
     return self;
@@ -89,19 +93,21 @@ void text_compile_simpletrace(print_builder *builder, const ctfconv_event_class 
     print_literal(builder, "\n");
 }
 
-/* An event without a format gets the arguments as the script prints them. */
+void text_put_message(print_builder *builder, const ctfconv_event_class *class, bool is_terminal,
+                      bool is_decimal)
+{
+    line self = line_of(builder, class, is_terminal);
+    self.is_decimal = is_decimal;
+    if (!print_message_of(builder, class, is_terminal)) {
+        print_seek_member(builder, class, CTFCONV_PAYLOAD, 0);
+        put_members(&self, class->payload, "");
+    }
+}
+
 void text_compile_qemu_log(print_builder *builder, const ctfconv_event_class *class,
                            const void *style)
 {
-    line self = begin_line(builder, class, style);
-    if (class->stream_class->common_context)
-        print_skip(builder, class->stream_class->common_context);
-    if (class->specific_context)
-        print_skip(builder, class->specific_context);
-    if (class->format)
-        print_message(builder, class->format, class->payload,
-                      ((const text_style *)style)->is_terminal);
-    else
-        put_members(&self, class->payload, "");
+    begin_line(builder, class, style);
+    text_put_message(builder, class, ((const text_style *)style)->is_terminal, false);
     print_literal(builder, "\n");
 }

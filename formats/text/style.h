@@ -4,6 +4,8 @@
 
 #include "lib/print/printer.h"
 
+#include <ctfconv/format.h>
+
 #define TEXT_RESET "\033[0m"
 
 /* In the order of the words that --names and --fields take. */
@@ -37,5 +39,14 @@ void text_compile_simpletrace(print_builder *builder, const ctfconv_event_class 
                               const void *style);
 void text_compile_qemu_log(print_builder *builder, const ctfconv_event_class *class,
                            const void *style);
+void text_compile_trace_cmd(print_builder *builder, const ctfconv_event_class *class,
+                            const void *style);
+
+/* Sets the heading that trace-cmd prints. */
+void text_head_trace_cmd(ctfconv_output_setup *setup);
+
+/* An event's message or, if it has none, its payload as simpletrace.py prints it. */
+void text_put_message(print_builder *builder, const ctfconv_event_class *class, bool is_terminal,
+                      bool is_decimal);
 
 #endif

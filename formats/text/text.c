@@ -1,10 +1,9 @@
 /* The text output: its options. */
 #include "formats/text/style.h"
 
-#include <ctfconv/format.h>
-
 static const ctfconv_option options[] = {
-    {"style", 0, "TOOL", "whose text to print: babeltrace (the default), simpletrace or qemu-log"},
+    {"style", 0, "TOOL",
+     "whose text to print: babeltrace (the default), simpletrace, qemu-log or trace-cmd"},
     {"names", 'n', "NAME,...",
      "the names to print: payload, context, scope, header, all, none (default: payload,context)"},
     {"fields", 'f', "FIELD,...",
@@ -68,10 +67,10 @@ static bool read_colour(const ctfconv_output_setup *setup, bool *has_colour, GEr
 
 static void *open_output(ctfconv_output_setup *setup, GError **error)
 {
-    enum { BABELTRACE, SIMPLETRACE, QEMU_LOG };
-    static const char *const tools[] = {"babeltrace", "simpletrace", "qemu-log", NULL};
+    enum { BABELTRACE, SIMPLETRACE, QEMU_LOG, TRACE_CMD };
+    static const char *const tools[] = {"babeltrace", "simpletrace", "qemu-log", "trace-cmd", NULL};
     static const print_compiler compilers[] = {text_compile_babeltrace, text_compile_simpletrace,
-                                               text_compile_qemu_log};
+                                               text_compile_qemu_log, text_compile_trace_cmd};
     unsigned tool = BABELTRACE;
     text_style style = {
         .times = times_style_from(setup->settings),
@@ -86,6 +85,8 @@ static void *open_output(ctfconv_output_setup *setup, GError **error)
         return NULL;
     style.has_colour &= tool == BABELTRACE;
     setup->takes_loss_records = tool == SIMPLETRACE;
+    if (tool == TRACE_CMD)
+        text_head_trace_cmd(setup);
     return printer_new(compilers[tool], &style, sizeof style);
 }
 
@@ -100,7 +101,7 @@ static bool finish(void *output, ctfconv_buffer *last, GError **error G_GNUC_UNU
 
 const ctfconv_format text_format = {
     .name = "text",
-    .summary = "a line for each event, as babeltrace2 or QEMU prints it",
+    .summary = "a line for each event, as babeltrace2, QEMU or trace-cmd prints it",
     .output = &(const ctfconv_output){.options = options,
                                       .open = open_output,
                                       .close = printer_free,

@@ -8,6 +8,7 @@
 #define CTFCONV_EVENTS_H
 
 #include <ctfconv/schema.h>
+#include <string.h>
 
 /* This many bytes can be read past the end of any string on a tape, and of a batch's bytes. */
 #define CTFCONV_PADDING 32
@@ -52,6 +53,9 @@ typedef struct {
     const ctfconv_slot *context;
     uint64_t number; /* the same for the events of one packet, and another for the next packet's */
     ctfconv_instant begin, end; /* as the producer gave them; events can lie outside */
+    /* Set if this is a copy of the packet, for just the event that follows a loss. */
+    bool follows_loss;
+    uint64_t lost_events; /* of that loss; 0 if unknown */
 } ctfconv_packet;
 
 typedef struct {
@@ -134,9 +138,22 @@ typedef struct {
     size_t length, capacity;
 } ctfconv_buffer;
 
+void ctfconv_buffer_grow(ctfconv_buffer *buffer, size_t size);
+
 /* Makes room for `size` more bytes, and returns where they go. */
-char *ctfconv_buffer_reserve(ctfconv_buffer *buffer, size_t size);
-void ctfconv_buffer_append(ctfconv_buffer *buffer, const void *data, size_t size);
+static inline char *ctfconv_buffer_reserve(ctfconv_buffer *buffer, size_t size)
+{
+    if (G_UNLIKELY(size >= buffer->capacity - buffer->length))
+        ctfconv_buffer_grow(buffer, size);
+    return buffer->data + buffer->length;
+}
+
+static inline void ctfconv_buffer_append(ctfconv_buffer *buffer, const void *data, size_t size)
+{
+    memcpy(ctfconv_buffer_reserve(buffer, size), data, size);
+    buffer->length += size;
+}
+void ctfconv_buffer_printf(ctfconv_buffer *buffer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Consecutive events of the output. Where chunks end never depends on the threads. */
 typedef struct {

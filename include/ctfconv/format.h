@@ -72,6 +72,8 @@ typedef struct {
 
     /* The output sets this to be given, as events, the tracer's own records of its losses. */
     bool takes_loss_records;
+    /* What the output appends here goes to the user's file first. */
+    ctfconv_buffer heading;
 } ctfconv_output_setup;
 
 /* Every function is optional. */

@@ -156,9 +156,23 @@ typedef struct {
     const char *attributes;
     /* How the producer itself would print the payload: a printf format, or NULL. */
     const char *format;
+    const struct ctfconv_message *message; /* or in a way that no format can express; or NULL */
     unsigned word_size; /* if not 0, the producer kept only this many bits of each integer */
     void *memo;         /* see ctfconv_event_class_memo() */
 } ctfconv_event_class;
+
+/* The parts of an event, in the order of its text. All but the first are on the event's tape. */
+typedef enum {
+    CTFCONV_PACKET_CONTEXT,
+    CTFCONV_COMMON_CONTEXT,
+    CTFCONV_SPECIFIC_CONTEXT,
+    CTFCONV_PAYLOAD,
+    CTFCONV_SCOPE_COUNT,
+} ctfconv_scope;
+
+/* NULL if the class doesn't declare it. */
+const ctfconv_type *ctfconv_event_class_scope(const ctfconv_event_class *class,
+                                              ctfconv_scope scope);
 
 /* Each of these adds the new object to its parent. */
 ctfconv_trace *ctfconv_trace_new(ctfconv_arena *arena);

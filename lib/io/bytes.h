@@ -26,6 +26,21 @@ HOT uint32_t load_32(const void *from, bool big_endian)
     return big_endian == HOST_IS_BIG_ENDIAN ? value : __builtin_bswap32(value);
 }
 
+/* Of 1, 2, 4 or 8 bytes, without its sign. Eight can be read. */
+HOT uint64_t load_sized(const void *from, size_t size, bool big_endian)
+{
+    unsigned unused = 64 - 8 * (unsigned)size;
+    uint64_t word = load_64(from, big_endian);
+    return (big_endian ? word : word << unused) >> unused;
+}
+
+/* The low `size` bits, from 1 to 64, extended as their sign says. */
+HOT uint64_t narrow_bits(uint64_t value, unsigned size, bool is_signed)
+{
+    unsigned unused = 64 - size;
+    return is_signed ? (uint64_t)((int64_t)(value << unused) >> unused) : value << unused >> unused;
+}
+
 HOT void store_64(void *to, uint64_t value, bool big_endian)
 {
     value = big_endian == HOST_IS_BIG_ENDIAN ? value : __builtin_bswap64(value);

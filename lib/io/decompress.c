@@ -1,4 +1,4 @@
-/* libarchive and zlib do the work. */
+/* libarchive, zlib and libzstd do the work. */
 #include "lib/io/decompress.h"
 
 #include <stdint.h>
@@ -91,6 +91,39 @@ bool io_inflate(const void *data G_GNUC_UNUSED, size_t size G_GNUC_UNUSED,
                 GByteArray *plain G_GNUC_UNUSED, size_t limit G_GNUC_UNUSED, GError **error)
 {
     return FAIL("this is compressed, and ctfconv was built without zlib");
+}
+
+#endif
+
+#ifdef HAVE_LIBZSTD
+
+#include <zstd.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_DCtx, ZSTD_freeDCtx)
+
+bool io_unzstd(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error)
+{
+    g_autoptr(ZSTD_DCtx) context = ZSTD_createDCtx();
+    ZSTD_inBuffer in = {data, size, 0};
+    for (size_t awaited = 1; awaited;) {
+        uint8_t block[1 << 16];
+        ZSTD_outBuffer out = {block, sizeof block, 0};
+        awaited = ZSTD_decompressStream(context, &out, &in);
+        if (ZSTD_isError(awaited) || (awaited && in.pos == in.size && out.pos < out.size))
+            return FAIL("it can't be decompressed: %s",
+                        ZSTD_isError(awaited) ? ZSTD_getErrorName(awaited) : "it ends too soon");
+        if (!append(plain, block, out.pos, limit, error))
+            return false;
+    }
+    return true;
+}
+
+#else
+
+bool io_unzstd(const void *data G_GNUC_UNUSED, size_t size G_GNUC_UNUSED,
+               GByteArray *plain G_GNUC_UNUSED, size_t limit G_GNUC_UNUSED, GError **error)
+{
+    return FAIL("this is compressed, and ctfconv was built without libzstd");
 }
 
 #endif

@@ -250,19 +250,27 @@ GBytes *io_file_load(io_file *file, size_t limit, GError **error)
     return NULL;
 }
 
+uint64_t io_range_used(io_range range)
+{
+    uint8_t bytes[4096], filler;
+    uint64_t used = range.size;
+    if (used < IO_LEAST_UNUSED ||
+        !io_file_read(range.file, range.offset + used - 1, &filler, 1, NULL) ||
+        (filler != 0x00 && filler != 0xFF))
+        return used;
+    for (size_t left = 0; left == 0 && used > 0;) {
+        left = (size_t)MIN(used, sizeof bytes);
+        if (!io_file_read(range.file, range.offset + used - left, bytes, left, NULL))
+            break;
+        for (; left > 0 && bytes[left - 1] == filler; left--)
+            used--;
+    }
+    return range.size - used < IO_LEAST_UNUSED ? range.size : used;
+}
+
 bool io_file_is_unused_from(io_file *file, uint64_t offset)
 {
-    uint8_t bytes[1 + 4096];
-    if (file->size - offset < IO_LEAST_UNUSED || !io_file_read(file, offset, bytes, 1, NULL) ||
-        (bytes[0] != 0x00 && bytes[0] != 0xFF))
-        return false;
-    for (size_t size; (size = (size_t)MIN(file->size - offset, sizeof bytes - 1)); offset += size) {
-        /* Bytes that each equal the one before them all equal the first. */
-        if (!io_file_read(file, offset, bytes + 1, size, NULL) ||
-            memcmp(bytes, bytes + 1, size) != 0)
-            return false;
-    }
-    return true;
+    return offset < file->size && io_range_used((io_range){file, offset, file->size - offset}) == 0;
 }
 
 static int compare_names(const void *left, const void *right)

@@ -40,8 +40,16 @@ bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GEr
 /* The whole file, followed by a NUL. One of more than `limit` bytes is refused. */
 GBytes *io_file_load(io_file *file, size_t limit, GError **error);
 
+/* Some bytes of a file. */
+typedef struct {
+    io_file *file; /* NULL for no bytes */
+    uint64_t offset, size;
+} io_range;
+
 /* A tail of at least this many bytes, all 0x00 or all 0xFF, was set aside and never used. */
 enum { IO_LEAST_UNUSED = 64 };
+/* The size of a range without such a tail. */
+uint64_t io_range_used(io_range range);
 bool io_file_is_unused_from(io_file *file, uint64_t offset);
 
 /* The names in a folder that don't start with a dot, in byte order. */

@@ -30,6 +30,17 @@ HOT size_t scan_first(scan_vector held)
 #endif
 }
 
+/* mempcpy() without the call. It reads and writes up to SCAN_WIDTH bytes too far. */
+HOT char *scan_copy(char *out, const char *text, size_t length)
+{
+    size_t done = 0;
+    do {
+        memcpy(out + done, text + done, SCAN_WIDTH);
+        done += SCAN_WIDTH;
+    } while (done < length);
+    return out + length;
+}
+
 /* strnlen() without the call. It reads up to SCAN_WIDTH bytes past `size`. */
 HOT size_t scan_length(const char *text, size_t size)
 {

@@ -117,3 +117,11 @@ bool ctfconv_mapping_has_bit(const ctfconv_mapping *flag, uint64_t bits)
     }
     return false;
 }
+
+const ctfconv_type *ctfconv_event_class_scope(const ctfconv_event_class *class, ctfconv_scope scope)
+{
+    const ctfconv_type *scopes[] = {class->stream_class->packet_context,
+                                    class->stream_class->common_context, class->specific_context,
+                                    class->payload};
+    return scopes[scope];
+}

@@ -140,7 +140,9 @@ static bool run_output(plan *self, io_sink *sink, const char *folder, GError **e
         return false;
     bool is_written =
         selection_bind(self->selection, self->inputs, setup.takes_loss_records, error) &&
+        (!sink || io_sink_write(sink, setup.heading.data, setup.heading.length, error)) &&
         pump_events(self, line, error) && finish_output(&line, error);
+    g_free(setup.heading.data);
     if (output->close)
         output->close(line.output_state);
     return is_written;

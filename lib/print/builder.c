@@ -106,7 +106,10 @@ void print_hole(print_builder *builder, print_action action, unsigned hole, unsi
 
 void print_conversion(print_builder *builder, const printf_conversion *conversion)
 {
-    add_step(builder, PRINT_CONVERSION, 0)->conversion =
+    print_action action = !printf_is_common(conversion)        ? PRINT_CONVERSION
+                          : conversion->kind == CTFCONV_STRING ? PRINT_COMMON_STRING
+                                                               : PRINT_COMMON_INTEGER;
+    add_step(builder, action, 0)->conversion =
         ctfconv_arena_copy(builder->arena, conversion, sizeof *conversion);
 }
 
@@ -198,14 +201,30 @@ void print_choice_end(print_builder *builder, print_mark choice, size_t option_c
     }
 }
 
-void print_boolean(print_builder *builder)
+void print_either(print_builder *builder, const char *if_zero, const char *otherwise)
 {
     print_mark choice = print_choice_begin(builder, 2);
+    step_at(builder, choice)->action = PRINT_TEST;
     print_option_begin(builder, choice, 0);
-    print_literal(builder, "false");
+    print_literal(builder, if_zero);
     print_option_begin(builder, choice, 1);
-    print_literal(builder, "true");
+    print_literal(builder, otherwise);
     print_choice_end(builder, choice, 2);
+}
+
+void print_boolean(print_builder *builder)
+{
+    print_either(builder, "false", "true");
+}
+
+/* No step jumps to just after a skip or a seek, so the next skip can join it. */
+static void skip_slots(print_builder *builder, int32_t count)
+{
+    print_step *last = builder->steps->len ? step_at(builder, builder->steps->len - 1) : NULL;
+    if (last && (last->action == PRINT_SKIP || last->action == PRINT_SEEK))
+        last->jump += count;
+    else
+        add_step(builder, PRINT_SKIP, 0)->jump = count;
 }
 
 void print_skip(print_builder *builder, const ctfconv_type *type)
@@ -231,8 +250,28 @@ void print_skip(print_builder *builder, const ctfconv_type *type)
         for (size_t i = 0; i < type->member_count; i++)
             print_skip(builder, type->members[i].type);
     } else {
-        add_step(builder, PRINT_SKIP, 0);
-        if (type->kind == CTFCONV_STRING || type->kind == CTFCONV_BLOB)
-            add_step(builder, PRINT_SKIP, 0);
+        skip_slots(builder, type->kind == CTFCONV_STRING || type->kind == CTFCONV_BLOB ? 2 : 1);
     }
+}
+
+void print_seek_member(print_builder *builder, const ctfconv_event_class *class,
+                       ctfconv_scope scope, size_t member)
+{
+    add_step(builder, PRINT_SEEK, scope == CTFCONV_PACKET_CONTEXT);
+    for (ctfconv_scope earlier = CTFCONV_COMMON_CONTEXT; earlier < scope; earlier++) {
+        if (ctfconv_event_class_scope(class, earlier))
+            print_skip(builder, ctfconv_event_class_scope(class, earlier));
+    }
+    for (size_t i = 0; i < member; i++)
+        print_skip(builder, ctfconv_event_class_scope(class, scope)->members[i].type);
+}
+
+void print_call(print_builder *builder, const print_hook *hook)
+{
+    add_step(builder, hook->fetch ? PRINT_FETCH : PRINT_APPEND, 0)->hook = hook;
+}
+
+ctfconv_arena *print_builder_arena(const print_builder *builder)
+{
+    return builder->arena;
 }

@@ -25,6 +25,8 @@ void print_time(print_builder *builder, times_style style);
 void print_bits(print_builder *builder, print_action action, unsigned width, char ten);
 void print_float(print_builder *builder, const ctfconv_type *type, bool is_exact);
 
+/* One text if the next slot is zero, and another if it isn't. */
+void print_either(print_builder *builder, const char *if_zero, const char *otherwise);
 /* "true" or "false". */
 void print_boolean(print_builder *builder);
 void print_conversion(print_builder *builder, const printf_conversion *conversion);
@@ -36,6 +38,14 @@ void print_hole(print_builder *builder, print_action action, unsigned hole, unsi
 
 /* Passes over a value without printing it. */
 void print_skip(print_builder *builder, const ctfconv_type *type);
+/* Goes to a member of a class's scope, from anywhere. */
+void print_seek_member(print_builder *builder, const ctfconv_event_class *class,
+                       ctfconv_scope scope, size_t member);
+
+/* Calls whichever function the hook has. The hook must last as long as the program. */
+void print_call(print_builder *builder, const print_hook *hook);
+/* Memory that lasts as long as the program. */
+ctfconv_arena *print_builder_arena(const print_builder *builder);
 
 /* How an enumeration's labels, or a bit map's flags, look. */
 typedef struct {

@@ -34,8 +34,10 @@ printf_conversion printf_parse(const char **format)
         ++*format;
         self.precision = parse_amount(format);
     }
-    for (; **format && strchr("hlLqjzZt", **format); ++*format)
+    for (; **format && strchr("hlLqjzZt", **format); ++*format) {
+        self.is_long = self.size == 32 && strchr("lzZt", **format);
         self.size = **format != 'h' ? 64 : self.size == 32 ? 16 : 8;
+    }
     self.letter = **format;
     *format += self.letter != 0;
     return self;
@@ -135,10 +137,11 @@ char *printf_convert(char *out, const printf_conversion *conversion, const ctfco
         values++;
     }
 
+    char letter = (char)(self.letter | 0x20); /* in lower case */
     if (self.kind == CTFCONV_STRING)
         return put_text(out, &self, values[0].bytes,
                         (size_t)MIN(values[1].bits, (uint64_t)(int64_t)self.precision));
-    if (self.kind == CTFCONV_FLOAT || strchr("eEfFgGaA", self.letter))
+    if (self.kind == CTFCONV_FLOAT || (letter >= 'e' && letter <= 'g') || letter == 'a')
         return put_real(out, &self, real_value(&self, values->bits));
     if (self.letter == 'c')
         return put_text(out, &self, (char[SCAN_WIDTH * 2]){(char)values->bits}, 1);

@@ -2,6 +2,7 @@
 #ifndef PRINT_CONVERSION_H
 #define PRINT_CONVERSION_H
 
+#include "lib/print/digits.h"
 #include "lib/print/escape.h"
 
 #include <ctfconv/events.h>
@@ -17,6 +18,7 @@ typedef struct {
     bool is_left, has_zeros, is_alternate;
     char sign;     /* before a number that isn't negative; or 0 */
     unsigned size; /* of the integer that it takes, in bits */
+    bool is_long;  /* that is a `long` or its like, which the size takes to have 64 */
     int width, precision;
 
     /* These depend on the value, and are set by whoever pairs the two. */
@@ -29,10 +31,21 @@ typedef struct {
 /* `*format` is just after a `%`, and moves past the conversion. `long` has 64 bits. */
 printf_conversion printf_parse(const char **format);
 
+/* Whether it takes a value, besides any for its width and precision. */
+static inline bool printf_takes_value(const printf_conversion *conversion)
+{
+    return conversion->letter && strchr("diuoxXcspneEfFgGaA", conversion->letter);
+}
+
 /* How many values it takes for its width and precision. */
 static inline int printf_stars(const printf_conversion *conversion)
 {
     return (conversion->width == PRINTF_FROM_VALUE) + (conversion->precision == PRINTF_FROM_VALUE);
+}
+
+static inline bool printf_is_plain(const printf_conversion *conversion)
+{
+    return conversion->width == 0 && conversion->precision == PRINTF_ABSENT;
 }
 
 /* How many bytes printf_convert() may use. */
@@ -45,5 +58,52 @@ static inline size_t printf_room(const printf_conversion *conversion, const ctfc
 
 /* Prints as glibc does, and returns the end of the text. */
 char *printf_convert(char *out, const printf_conversion *conversion, const ctfconv_slot *values);
+
+/* The conversions that most formats are made of have a shorter way, with the same result. */
+enum { PRINTF_COMMON_WIDTH = 32 };
+
+HOT bool printf_is_common(const printf_conversion *self)
+{
+    bool is_signed = self->letter == 'd' || self->letter == 'i';
+    bool is_integer = self->kind <= CTFCONV_BOOLEAN &&
+                      (is_signed || self->letter == 'u' || (self->letter | 0x20) == 'x');
+    return (is_integer || self->kind == CTFCONV_STRING) && self->precision == PRINTF_ABSENT &&
+           (unsigned)self->width <= PRINTF_COMMON_WIDTH && !self->sign && !self->is_alternate;
+}
+
+/* Pads the text from `start` to `end` to `width`. It may use twice the common width. */
+HOT char *printf_common_pad(char *start, char *end, ptrdiff_t width, bool is_left, char fill)
+{
+    char text[PRINTF_COMMON_WIDTH];
+    if (end - start >= width)
+        return end;
+    if (is_left) {
+        memset(end, ' ', sizeof text);
+    } else {
+        memcpy(text, start, sizeof text);
+        memset(start, fill, sizeof text);
+        memcpy(start + (width - (end - start)), text, sizeof text);
+    }
+    return start + width;
+}
+
+HOT char *printf_common_integer(char *out, const printf_conversion *self, uint64_t value)
+{
+    bool is_signed = self->letter == 'd' || self->letter == 'i';
+    value = narrow_bits(value, self->size, is_signed);
+    char *end = (self->letter | 0x20) == 'x'
+                    ? digits_hex(out, value, self->letter == 'x' ? 'a' : 'A')
+                    : digits_decimal(out, value, is_signed);
+    bool keeps_sign = self->has_zeros && is_signed && (int64_t)value < 0;
+    return printf_common_pad(out + keeps_sign, end, self->width - keeps_sign, self->is_left,
+                             self->has_zeros ? '0' : ' ');
+}
+
+HOT char *printf_common_string(char *out, const printf_conversion *self, const char *text,
+                               size_t length)
+{
+    return printf_common_pad(out, escape_copy(out, text, length, self->escape), self->width,
+                             self->is_left, ' ');
+}
 
 #endif

@@ -99,6 +99,19 @@ HOT char *digits_hex(char *out, uint64_t value, char ten)
     return out + 16 - zero_bits / 4;
 }
 
+/* "%02x" */
+HOT char *digits_byte(char *out, uint8_t byte, char ten)
+{
+    store_64(out, digits_split_hex(byte, ten) << 48, true);
+    return out + 2;
+}
+
+HOT char *digits_pointer(char *out, uint64_t value)
+{
+    memcpy(out, value ? "0x\0\0\0\0\0" : "(nil)\0\0", 8);
+    return value ? digits_hex(out + 2, value, 'a') : out + 5;
+}
+
 HOT char *digits_octal(char *out, uint64_t value)
 {
     for (int shift = (63 - __builtin_clzll(value | 1)) / 3 * 3; shift >= 0; shift -= 3)

@@ -38,6 +38,7 @@ typedef struct {
     size_t *holes; /* where each is in the chunk's buffer */
     size_t hole_count;
     unsigned spare_bits;
+    ctfconv_slot fetched[PRINT_FETCHED_SLOTS];
 } context;
 
 printer *printer_new(print_compiler compile, const void *style, size_t style_size)
@@ -93,12 +94,7 @@ HOT char *reserve(context *run, char *out, size_t size)
 
 HOT char *put_piece(char *out, print_piece piece)
 {
-    size_t done = 0;
-    do {
-        memcpy(out + done, piece.text + done, SCAN_WIDTH);
-        done += SCAN_WIDTH;
-    } while (done < piece.length);
-    return out + piece.length;
+    return scan_copy(out, piece.text, piece.length);
 }
 
 /* Looks at every mapping: for a bit map, or where ranges overlap. */
@@ -137,9 +133,7 @@ static char *put_blob(char *out, const char *bytes, size_t length, char before)
 {
     for (size_t i = 0; i < length; i++) {
         *out = before;
-        out += before != 0;
-        store_64(out, digits_split_hex((uint8_t)bytes[i], 'a') << 48, true);
-        out += 2;
+        out = digits_byte(out + (before != 0), (uint8_t)bytes[i], 'a');
     }
     return out;
 }
@@ -221,6 +215,16 @@ HOT void fill_hole(context *run, const print_step *step, uint64_t value)
     memcpy(run->chunk->encoded.data + run->holes[step->jump], &bytes, sizeof bytes);
 }
 
+HOT char *put_appended(context *run, const char *out, const print_hook *hook,
+                       const ctfconv_event *event)
+{
+    ctfconv_buffer *buffer = &run->chunk->encoded;
+    buffer->length = offset_of(run, out);
+    hook->append(hook, event, buffer);
+    run->end = buffer->data + buffer->capacity;
+    return buffer->data + buffer->length;
+}
+
 HOT char *run_program(context *run, char *out, const print_program *program,
                       const ctfconv_event *event)
 {
@@ -246,6 +250,9 @@ HOT char *run_program(context *run, char *out, const print_program *program,
         case PRINT_OCTAL:
             out = digits_octal(out, tape++->bits & step->mask);
             break;
+        case PRINT_POINTER:
+            out = digits_pointer(out, tape++->bits);
+            break;
         case PRINT_BINARY:
             out = digits_binary(out, tape++->bits, step->style);
             break;
@@ -267,11 +274,32 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             out = printf_convert(out, step->conversion, tape);
             tape += step->conversion->slots;
             break;
+        case PRINT_COMMON_INTEGER:
+            out = printf_common_integer(out, step->conversion, tape++->bits);
+            break;
+        case PRINT_COMMON_STRING:
+            out = reserve(run, out, program->room + (size_t)tape[1].bits * ESCAPE_GROWTH);
+            out = printf_common_string(out, step->conversion, tape[0].bytes, (size_t)tape[1].bits);
+            tape += 2;
+            break;
         case PRINT_REWIND:
             tape--;
             break;
         case PRINT_SKIP:
-            tape++;
+            tape += step->jump;
+            break;
+        case PRINT_SEEK:
+            tape = (step->style ? event->packet->context : event->values) + step->jump;
+            break;
+        case PRINT_CHOMP:
+            out -= out[-1] == '\n';
+            break;
+        case PRINT_FETCH:
+            step->hook->fetch(step->hook, event, run->fetched);
+            tape = run->fetched;
+            break;
+        case PRINT_APPEND:
+            out = reserve(run, put_appended(run, out, step->hook, event), program->room);
             break;
         case PRINT_LABELS:
             out = put_labels(out, step->labels, tape->bits);
@@ -359,6 +387,9 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             break;
         case PRINT_CHOICE:
             step += step->jumps[tape++->bits] - 1;
+            break;
+        case PRINT_TEST:
+            step += step->jumps[tape++->bits != 0] - 1;
             break;
         case PRINT_JUMP:
             step += step->jump - 1;

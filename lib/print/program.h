@@ -20,18 +20,27 @@ typedef enum {
     PRINT_LITERAL,
 
     /* These take a value from the tape. */
-    PRINT_DECIMAL,    /* `style` is whether it is signed */
-    PRINT_HEX,        /* of the bits in `mask`; `style` is the digit ten */
-    PRINT_OCTAL,      /* of the bits in `mask` */
-    PRINT_BINARY,     /* `style` is the width */
-    PRINT_FLOAT,      /* `style` is a set of print_float_flags */
-    PRINT_STRING,     /* `style` is an escape_style */
-    PRINT_BLOB,       /* `style` is the character before each byte, or 0 */
-    PRINT_CONVERSION, /* one of printf's, with the values that it takes */
-    PRINT_SKIP,       /* passes over one slot */
+    PRINT_DECIMAL,        /* `style` is whether it is signed */
+    PRINT_HEX,            /* of the bits in `mask`; `style` is the digit ten */
+    PRINT_OCTAL,          /* of the bits in `mask` */
+    PRINT_POINTER,        /* as glibc's %p */
+    PRINT_BINARY,         /* `style` is the width */
+    PRINT_FLOAT,          /* `style` is a set of print_float_flags */
+    PRINT_STRING,         /* `style` is an escape_style */
+    PRINT_BLOB,           /* `style` is the character before each byte, or 0 */
+    PRINT_CONVERSION,     /* one of printf's, with the values that it takes */
+    PRINT_COMMON_INTEGER, /* one for which printf_is_common() holds */
+    PRINT_COMMON_STRING,
+    PRINT_SKIP, /* passes over `jump` slots */
 
     PRINT_LABELS, /* of the next slot, which it leaves */
     PRINT_REWIND, /* goes back one slot */
+    PRINT_SEEK,   /* goes to the event's slot number `jump`; or if `style`, to its packet's */
+    PRINT_CHOMP,  /* takes back a line feed, if that came last */
+
+    /* These call back into the format that made the step. */
+    PRINT_FETCH,  /* the steps that follow take their values from the hook */
+    PRINT_APPEND, /* the hook prints */
 
     /*
      * The steps between these two take their values from the packet's context. Their text is kept,
@@ -62,6 +71,7 @@ typedef enum {
     PRINT_INDEX,  /* prints the element's index, and never jumps */
     PRINT_REPEAT, /* if elements remain, prints `style` (unless it is 0) and jumps back */
     PRINT_CHOICE, /* takes an index, and jumps by `jumps[index]` */
+    PRINT_TEST,   /* the same, where the index is whether the slot isn't zero */
 
     PRINT_JUMP,
 } print_action;
@@ -83,6 +93,16 @@ typedef struct {
     print_piece open, separator, close; /* around and between several */
 } print_labels;
 
+enum { PRINT_FETCHED_SLOTS = 4 };
+
+/* A format embeds this in whatever its callback needs. Many threads call one at once. */
+typedef struct print_hook print_hook;
+struct print_hook {
+    void (*fetch)(const print_hook *self, const ctfconv_event *event,
+                  ctfconv_slot values[PRINT_FETCHED_SLOTS]);
+    void (*append)(const print_hook *self, const ctfconv_event *event, ctfconv_buffer *to);
+};
+
 typedef struct {
     char literal[PRINT_LITERAL_SIZE];
     uint8_t literal_length;
@@ -95,6 +115,7 @@ typedef struct {
         const print_labels *labels;
         const int32_t *jumps;
         const printf_conversion *conversion;
+        const print_hook *hook;
     };
 } print_step;
 

@@ -20,9 +20,12 @@ static char *print_seconds(char *out, int64_t seconds, times_style style)
         [TIMES_WITH_DATE] = "%Y-%m-%d %H:%M:%S.",
         [TIMES_ISO] = "%Y-%m-%dT%H:%M:%S.",
     };
+    for (int64_t power = 10000; style.layout == TIMES_UPTIME && power > MAX(seconds, 1);
+         power /= 10)
+        *out++ = ' ';
     if (style.layout >= TIMES_SECONDS) {
         out = digits_unsigned(out, (uint64_t)seconds);
-        return style.layout == TIMES_SECONDS ? stpcpy(out, ".") : out;
+        return style.layout == TIMES_NANOSECONDS ? out : stpcpy(out, ".");
     }
     time_t whole = (time_t)seconds;
     struct tm calendar = {0};

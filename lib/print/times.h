@@ -12,6 +12,7 @@ typedef enum {
     TIMES_WITH_DATE,   /* 2027-01-02 12:57:12.996490727; likewise */
     TIMES_ISO,         /* 2027-01-02T12:57:12.996490727 */
     TIMES_SECONDS,     /* 1798894632.996490727 */
+    TIMES_UPTIME,      /* the same, with room for five digits of seconds */
     TIMES_NANOSECONDS, /* 1798894632996490727 */
 } times_layout;
 

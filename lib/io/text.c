@@ -1,0 +1,36 @@
+/* Text is UTF-8, or at least has no NUL. */
+#include "lib/io/text.h"
+
+#include <string.h>
+
+void io_text_replace(char *text, const char *old, const char *new)
+{
+    char *out = text;
+    for (const char *found; (found = strstr(text, old)); text += strlen(old)) {
+        size_t kept = (size_t)(found - text);
+        out = mempcpy((char *)memmove(out, text, kept) + kept, new, strlen(new));
+        text += kept;
+    }
+    memmove(out, text, strlen(text) + 1);
+}
+
+char *io_load_text(io_file *file, size_t limit, GError **error)
+{
+    GBytes *contents = io_file_load(file, limit, error);
+    if (!contents)
+        return NULL;
+    gsize size;
+    g_autofree char *text = g_bytes_unref_to_data(contents, &size);
+    text = g_realloc(text, size + CTFCONV_PADDING + 1);
+    memset(text + size, 0, CTFCONV_PADDING + 1);
+    if (strlen(text) + 1 < size) {
+        g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT,
+                    "%s: offset %zu: a NUL byte; this file must be UTF-8 text", file->path,
+                    strlen(text));
+        return NULL;
+    }
+    io_text_replace(text, "\uFEFF", "");
+    io_text_replace(text, "\r\n", "\n");
+    io_text_replace(text, "\r", "\n");
+    return g_steal_pointer(&text);
+}

@@ -1,0 +1,16 @@
+/* Loads text that people may have saved with an editor, or copied from another system. */
+#ifndef IO_TEXT_H
+#define IO_TEXT_H
+
+#include "lib/io/file.h"
+
+/*
+ * The text, with no byte-order mark and with line feeds to end its lines. CTFCONV_PADDING applies.
+ * The caller frees it.
+ */
+char *io_load_text(io_file *file, size_t limit, GError **error);
+
+/* Replaces in place, with something that is no longer. Unlike g_string_replace(), it is linear. */
+void io_text_replace(char *text, const char *old, const char *new);
+
+#endif

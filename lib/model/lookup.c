@@ -1,0 +1,32 @@
+/* The names are LTTng's, ftrace's, perf's and QEMU's. */
+#include "lib/model/lookup.h"
+
+model_place model_find_member(const ctfconv_event_class *class, ctfconv_scope scope,
+                              const char *name)
+{
+    const ctfconv_type *structure = ctfconv_event_class_scope(class, scope);
+    for (size_t i = 0; structure && i < structure->member_count; i++) {
+        if (g_str_equal(structure->members[i].name, name))
+            return (model_place){structure->members[i].type, scope, i};
+    }
+    return (model_place){0};
+}
+
+model_place model_find_role(const ctfconv_event_class *class, model_role role)
+{
+    /* What ftrace calls a pid is a thread's id. */
+    static const char *const names[][5] = {
+        [MODEL_CPU] = {"cpu_id", "cpu"},      [MODEL_THREAD_ID] = {"tid", "vtid", "pid", "vpid"},
+        [MODEL_PROCESS_ID] = {"pid", "vpid"}, [MODEL_THREAD_NAME] = {"comm", "procname"},
+        [MODEL_INSTANCE] = {"instance"},
+    };
+    for (const char *const *name = names[role]; *name; name++) {
+        for (ctfconv_scope scope = 0; scope < CTFCONV_PAYLOAD; scope++) {
+            model_place place = model_find_member(class, scope, *name);
+            if (place.type && (role >= MODEL_THREAD_NAME ? place.type->kind == CTFCONV_STRING
+                                                         : place.type->kind <= CTFCONV_ENUMERATION))
+                return place;
+        }
+    }
+    return (model_place){0};
+}

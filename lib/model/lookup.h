@@ -1,0 +1,28 @@
+/* Finds the fields that mean the same in every producer's events, whatever it calls them. */
+#ifndef MODEL_LOOKUP_H
+#define MODEL_LOOKUP_H
+
+#include <ctfconv/events.h>
+
+/* A member of one of a class's scopes. */
+typedef struct {
+    const ctfconv_type *type; /* NULL if there is no such member */
+    ctfconv_scope scope;
+    size_t member;
+} model_place;
+
+typedef enum {
+    MODEL_CPU,
+    MODEL_THREAD_ID,
+    MODEL_PROCESS_ID,
+    /* These are strings, and the others integers. */
+    MODEL_THREAD_NAME,
+    MODEL_INSTANCE, /* which of ftrace's buffers */
+} model_role;
+
+model_place model_find_member(const ctfconv_event_class *class, ctfconv_scope scope,
+                              const char *name);
+/* It is among the contexts. */
+model_place model_find_role(const ctfconv_event_class *class, model_role role);
+
+#endif

@@ -40,14 +40,15 @@ ring_messages *ring_messages_new(ctfconv_arena *arena, const symbols_program *pr
     return self;
 }
 
-static void put_conversion(ring_messages *self, const printf_conversion *conversion,
-                           const uint64_t *stars, uint64_t value, ctfconv_buffer *to)
+HOT void put_conversion(ring_messages *self, const printf_piece *piece, const uint64_t *stars,
+                        uint64_t value, ctfconv_buffer *to)
 {
-    const char *text = conversion->letter == 's' ? symbols_cache_find(self->strings, value) : NULL;
+    const char *text =
+        piece->conversion.letter == 's' ? symbols_cache_find(self->strings, value) : NULL;
     if (text)
-        printf_append_text(to, conversion, stars, text, strlen(text));
+        printf_append_text(to, &piece->conversion, stars, text, strlen(text));
     else
-        printf_append_number(to, conversion, stars, value);
+        printf_append_by(to, piece, stars, value);
 }
 
 bool ring_render(ring_messages *self, uint64_t format, const ctfconv_slot *arguments, size_t count,
@@ -64,7 +65,7 @@ bool ring_render(ring_messages *self, uint64_t format, const ctfconv_slot *argum
             ctfconv_buffer_append(to, piece->spelling, strlen(piece->spelling));
             continue;
         }
-        put_conversion(self, &piece->conversion, &arguments->bits, arguments[stars].bits, to);
+        put_conversion(self, piece, &arguments->bits, arguments[stars].bits, to);
         arguments += stars + 1;
         count -= stars + 1;
     }

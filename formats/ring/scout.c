@@ -180,8 +180,11 @@ bool ring_scout_next(ring_scout *self, ring_stretch *stretch)
 {
     if (self->last.kind == MARK_END)
         return false;
-    if (self->needs_rule)
+    if (self->needs_rule) {
         self->rule = choose_rule(self);
+        self->rule.period = MIN(self->rule.period, INT64_MAX / 2);
+        self->rule.slope = (double)self->rule.gain / (double)self->rule.period;
+    }
     mark next = g_array_index(self->marks, mark, self->taken++);
     *stretch = (ring_stretch){self->last.resumption, next.offset,
                               self->last.ticks,      self->rule,
@@ -220,22 +223,4 @@ size_t ring_guess_page_size(io_file *file, ring_layout layout)
         at += has_ended ? 8 : entry.size;
     }
     return 0;
-}
-
-/* Doubles estimate the quotient, and what the estimate leaves over is small enough to be exact. */
-int64_t ring_time(const ring_rule *rule, uint64_t ticks)
-{
-    int64_t elapsed = (int64_t)(ticks - rule->ticks),
-            period = (int64_t)MIN(rule->period, INT64_MAX), time;
-    double estimate = (double)elapsed * (double)rule->gain / (double)period;
-    if (G_UNLIKELY(estimate > 9e18 || estimate < -9e18))
-        return estimate < 0 ? -CTFCONV_LAST_TIME : CTFCONV_LAST_TIME;
-    int64_t quotient = (int64_t)estimate;
-    int64_t rest =
-        (int64_t)((uint64_t)elapsed * (uint64_t)rule->gain - (uint64_t)quotient * (uint64_t)period);
-    if (G_UNLIKELY(rest < 0 || rest >= period))
-        quotient = (int64_t)((uint64_t)quotient + (uint64_t)(rest / period - (rest % period < 0)));
-    return __builtin_add_overflow(rule->time, quotient, &time)
-               ? CTFCONV_LAST_TIME
-               : CLAMP(time, -CTFCONV_LAST_TIME, CTFCONV_LAST_TIME);
 }

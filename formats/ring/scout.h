@@ -14,6 +14,7 @@ typedef struct {
     uint64_t ticks;
     int64_t time, gain;
     uint64_t period;
+    double slope; /* the quotient of those two */
 } ring_rule;
 
 /* It starts at an entry, and has only sound ones. */
@@ -40,7 +41,26 @@ bool ring_scout_next(ring_scout *self, ring_stretch *stretch);
  */
 size_t ring_guess_page_size(io_file *file, ring_layout layout);
 
-/* Rounded down. It is CTFCONV_LAST_TIME or its negative if it is out of range. */
-int64_t ring_time(const ring_rule *rule, uint64_t ticks);
+/*
+ * Rounded down; CTFCONV_LAST_TIME or its negative if it is out of range. The slope gives an
+ * estimate, and what that leaves over is small enough to work out exactly.
+ */
+HOT int64_t ring_time(const ring_rule *rule, uint64_t ticks)
+{
+    int64_t elapsed = (int64_t)(ticks - rule->ticks), period = (int64_t)rule->period, time;
+    double estimate = (double)elapsed * rule->slope;
+    if (G_UNLIKELY(estimate > 9e18 || estimate < -9e18))
+        return estimate < 0 ? -CTFCONV_LAST_TIME : CTFCONV_LAST_TIME;
+    int64_t change = (int64_t)estimate;
+    int64_t rest =
+        (int64_t)((uint64_t)elapsed * (uint64_t)rule->gain - (uint64_t)change * (uint64_t)period);
+    if (G_LIKELY(rest >= -period && rest < 2 * period))
+        change += (rest >= period) - (rest < 0);
+    else
+        change = (int64_t)((uint64_t)change + (uint64_t)(rest / period - (rest % period < 0)));
+    return __builtin_add_overflow(rule->time, change, &time)
+               ? CTFCONV_LAST_TIME
+               : CLAMP(time, -CTFCONV_LAST_TIME, CTFCONV_LAST_TIME);
+}
 
 #endif

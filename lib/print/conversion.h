@@ -62,13 +62,13 @@ char *printf_convert(char *out, const printf_conversion *conversion, const ctfco
 /* The conversions that most formats are made of have a shorter way, with the same result. */
 enum { PRINTF_COMMON_WIDTH = 32 };
 
-HOT bool printf_is_common(const printf_conversion *self)
+static inline bool printf_is_common(const printf_conversion *self)
 {
-    bool is_signed = self->letter == 'd' || self->letter == 'i';
-    bool is_integer = self->kind <= CTFCONV_BOOLEAN &&
-                      (is_signed || self->letter == 'u' || (self->letter | 0x20) == 'x');
+    bool is_integer = self->kind <= CTFCONV_BOOLEAN && self->letter &&
+                      strchr(self->is_alternate ? "xX" : "diuxXp", self->letter);
     return (is_integer || self->kind == CTFCONV_STRING) && self->precision == PRINTF_ABSENT &&
-           (unsigned)self->width <= PRINTF_COMMON_WIDTH && !self->sign && !self->is_alternate;
+           (unsigned)self->width <= PRINTF_COMMON_WIDTH && !self->sign &&
+           !(self->letter == 'p' && self->has_zeros);
 }
 
 /* Pads the text from `start` to `end` to `width`. It may use twice the common width. */
@@ -89,13 +89,23 @@ HOT char *printf_common_pad(char *start, char *end, ptrdiff_t width, bool is_lef
 
 HOT char *printf_common_integer(char *out, const printf_conversion *self, uint64_t value)
 {
-    bool is_signed = self->letter == 'd' || self->letter == 'i';
-    value = narrow_bits(value, self->size, is_signed);
-    char *end = (self->letter | 0x20) == 'x'
-                    ? digits_hex(out, value, self->letter == 'x' ? 'a' : 'A')
-                    : digits_decimal(out, value, is_signed);
-    bool keeps_sign = self->has_zeros && is_signed && (int64_t)value < 0;
-    return printf_common_pad(out + keeps_sign, end, self->width - keeps_sign, self->is_left,
+    char letter = self->letter, *end;
+    size_t prefix = 0; /* that zeros go after */
+    if (letter == 'p') {
+        end = digits_pointer(out, value);
+    } else if ((letter | 0x20) == 'x') {
+        value &= low_bits(self->size);
+        out[0] = '0';
+        out[1] = letter;
+        prefix = self->is_alternate && value ? 2 : 0;
+        end = digits_hex(out + prefix, value, letter == 'x' ? 'a' : 'A');
+    } else {
+        value = narrow_bits(value, self->size, letter != 'u');
+        prefix = letter != 'u' && (int64_t)value < 0;
+        end = digits_decimal(out, value, letter != 'u');
+    }
+    prefix = self->has_zeros ? prefix : 0;
+    return printf_common_pad(out + prefix, end, self->width - (ptrdiff_t)prefix, self->is_left,
                              self->has_zeros ? '0' : ' ');
 }
 

@@ -25,6 +25,7 @@ printf_piece *printf_split(ctfconv_arena *arena, const char *format)
             continue;
         }
         piece.text = printf_padded_copy(arena, text->str);
+        piece.is_common = printf_is_common(&piece.conversion);
         piece.length = text->len;
         piece.spelling = ctfconv_arena_copy(arena, percent, (size_t)(format - percent));
         g_array_append_val(pieces, piece);
@@ -50,11 +51,7 @@ static void append(ctfconv_buffer *to, printf_conversion conversion, const uint6
 void printf_append_number(ctfconv_buffer *to, const printf_conversion *conversion,
                           const uint64_t *stars, uint64_t value)
 {
-    if (printf_is_common(conversion))
-        to->length = (size_t)(printf_common_integer(ctfconv_buffer_reserve(to, DIGITS_ROOM),
-                                                    conversion, value) -
-                              to->data);
-    else if (conversion->letter != 'n')
+    if (conversion->letter != 'n')
         append(to, *conversion, stars, (ctfconv_slot){value}, 0);
 }
 

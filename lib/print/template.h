@@ -10,6 +10,7 @@ typedef struct {
     size_t length;
     printf_conversion conversion; /* its letter is 0 in the last piece */
     const char *spelling;         /* of the conversion */
+    bool is_common;               /* as printf_is_common() says, of an integer */
 } printf_piece;
 
 /* A conversion that means nothing here stays in the text. */
@@ -33,6 +34,18 @@ HOT void printf_append_padded(ctfconv_buffer *to, const char *text, size_t lengt
 {
     scan_copy(ctfconv_buffer_reserve(to, length + SCAN_WIDTH), text, length);
     to->length += length;
+}
+
+/* The same as printf_append_number(), and quicker for most. */
+HOT void printf_append_by(ctfconv_buffer *to, const printf_piece *piece, const uint64_t *stars,
+                          uint64_t value)
+{
+    if (G_LIKELY(piece->is_common))
+        to->length = (size_t)(printf_common_integer(ctfconv_buffer_reserve(to, DIGITS_ROOM),
+                                                    &piece->conversion, value) -
+                              to->data);
+    else
+        printf_append_number(to, &piece->conversion, stars, value);
 }
 
 #endif

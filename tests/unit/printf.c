@@ -28,6 +28,13 @@ static void check_conversion(const char *format, ctfconv_kind kind, const ctfcon
     *printf_convert(out, &conversion, values) = '\0';
     if (*rest || !g_str_equal(out, expected))
         ck_abort_msg("%s printed [%s], not [%s]", format, out, expected);
+    if (!printf_is_common(&conversion))
+        return;
+    *(kind == CTFCONV_STRING
+          ? printf_common_string(out, &conversion, values[0].bytes, (size_t)values[1].bits)
+          : printf_common_integer(out, &conversion, values->bits)) = '\0';
+    if (!g_str_equal(out, expected))
+        ck_abort_msg("the short way for %s printed [%s], not [%s]", format, out, expected);
 }
 
 START_TEST(integer_conversions_print_as_printf_does)

@@ -21,8 +21,8 @@ libctfconv_a_SOURCES = \
 	formats/ctf/metadata.h \
 	formats/ctf/read/bits.h \
 	formats/ctf/read/compile.c \
-	formats/ctf/read/discover.c \
-	formats/ctf/read/discover.h \
+	formats/ctf/read/doubt.c \
+	formats/ctf/read/doubt.h \
 	formats/ctf/read/head.c \
 	formats/ctf/read/head.h \
 	formats/ctf/read/input.c \
@@ -37,6 +37,8 @@ libctfconv_a_SOURCES = \
 	formats/ctf/read/scanner.h \
 	formats/ctf/read/span.c \
 	formats/ctf/read/span.h \
+	formats/ctf/read/start.c \
+	formats/ctf/read/start.h \
 	formats/ctf/read/stream.c \
 	formats/ctf/read/stream.h \
 	formats/ctf/read/trace.c \
@@ -117,6 +119,8 @@ libctfconv_a_SOURCES = \
 	include/ctfconv/ring-writer.h \
 	include/ctfconv/schema.h \
 	include/ctfconv/settings.h \
+	lib/io/archive.c \
+	lib/io/archive.h \
 	lib/io/bytes.h \
 	lib/io/cursor.c \
 	lib/io/cursor.h \
@@ -124,13 +128,24 @@ libctfconv_a_SOURCES = \
 	lib/io/decompress.h \
 	lib/io/file.c \
 	lib/io/file.h \
+	lib/io/files.h \
 	lib/io/folder.c \
 	lib/io/folder.h \
+	lib/io/reader.c \
+	lib/io/reader.h \
+	lib/io/rotation.c \
+	lib/io/rotation.h \
 	lib/io/scan.h \
 	lib/io/sink.c \
 	lib/io/sink.h \
+	lib/io/spool.c \
+	lib/io/spool.h \
 	lib/io/text.c \
 	lib/io/text.h \
+	lib/io/tree.c \
+	lib/io/tree.h \
+	lib/io/unpack.c \
+	lib/io/unpack.h \
 	lib/model/arena.c \
 	lib/model/batch.c \
 	lib/model/batch.h \
@@ -154,6 +169,8 @@ libctfconv_a_SOURCES = \
 	lib/pipeline/monitor.h \
 	lib/pipeline/report.c \
 	lib/pipeline/report.h \
+	lib/pipeline/search.c \
+	lib/pipeline/search.h \
 	lib/pipeline/selection.c \
 	lib/pipeline/selection.h \
 	lib/pipeline/settings.c \
@@ -254,12 +271,19 @@ tests_unit_tests_SOURCES = \
 	tests/unit/times.c \
 	tests/unit/tsdl.c
 
+EXTRA_PROGRAMS = tests/fuzz-target
+tests_fuzz_target_SOURCES = tests/fuzz/target.c
+tests_fuzz_target_LDFLAGS = -fsanitize=fuzzer
+
 cli_tests = \
+	tests/cli/test_archives.py \
 	tests/cli/test_ctf_fields.py \
 	tests/cli/test_ctf_output.py \
 	tests/cli/test_ctf_traces.py \
 	tests/cli/test_ctf_versions.py \
+	tests/cli/test_damage.py \
 	tests/cli/test_ftrace.py \
+	tests/cli/test_limits.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_program.py \
 	tests/cli/test_ring.py \
@@ -272,7 +296,8 @@ TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = $(PYTHON) -B
 AM_TESTS_ENVIRONMENT = export CTFCONV=$(abs_builddir)/ctfconv CFLAGS='$(CFLAGS)';
 
-EXTRA_DIST = CHANGELOG.md LICENSE README.md bench dev doc examples tests/cli tests/corpus.sh
+EXTRA_DIST = CHANGELOG.md LICENSE README.md bench dev doc examples tests/cli tests/corpus.sh \
+	tests/fuzz/run.py tests/leaks.txt
 
 .PHONY: print-lint-flags
 print-lint-flags:

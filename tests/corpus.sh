@@ -6,7 +6,7 @@ if [ ! -f "$runner" ]; then
     echo "no corpus; CTFCONV_CORPUS_RUNNER can name its check-corpus script"
     exit 77
 fi
-python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft ring ftrace
+python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft ring ftrace readable damaged
 # These take minutes under a sanitizer, and the command-line tests cover the writer there.
 case ${CFLAGS-} in *-fsanitize*) exit ;; esac
 for version in 1 2; do

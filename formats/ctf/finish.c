@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t next_register;
     uint8_t *role_sizes;
+    uint32_t narrowest_clock;
     ctf_byte_order native;
     /* A bit for each byte order in which a field may start, or end, inside a byte. */
     unsigned starting_orders, ending_orders;
@@ -30,6 +31,8 @@ static void survey_field(survey *found, ctf_field *field)
             found->role_sizes[role] =
                 (uint8_t)(field->storage == CTF_COUNTED ? field->type.length * 8 : field->size);
     }
+    if (field->role && ctf_field_has_role(field, CTF_ROLE_CLOCK))
+        found->narrowest_clock = MIN(found->narrowest_clock, field->size);
     if (field->storage == CTF_BITS && field->alignment < 8)
         found->starting_orders |= 1u << field->byte_order;
     if (field->storage == CTF_BITS && (field->alignment < 8 || field->size % 8))
@@ -116,7 +119,9 @@ static void finish_stream(ctf_layout *layout, ctf_stream_layout *stream, survey 
 
     uint8_t event_roles[CTF_ROLE_COUNT] = {0};
     found->role_sizes = event_roles;
+    found->narrowest_clock = 64;
     survey_field(found, stream->event_header);
+    stream->timestamp_size = event_roles[CTF_ROLE_CLOCK] ? (uint8_t)found->narrowest_clock : 0;
     survey_field(found, stream->common_context);
     index_events(layout->arena, stream, event_roles[CTF_ROLE_EVENT_CLASS]);
     stream->class->packet_context =

@@ -151,6 +151,7 @@ typedef struct {
 
     /* ctf_layout_finish() sets these. */
     uint8_t role_sizes[CTF_ROLE_COUNT]; /* in the packet's header and context; 0 if absent */
+    uint8_t timestamp_size;             /* of the narrowest in an event's header; or 0 */
     ctf_event_layout **by_id;           /* for the ids below `id_count` */
     size_t id_count;
 

@@ -4,6 +4,7 @@
 #include "formats/ctf/ctf2/ctf2.h"
 #include "formats/ctf/tsdl/tsdl.h"
 #include "lib/io/bytes.h"
+#include "lib/io/tree.h"
 
 #include <stdio.h>
 
@@ -147,19 +148,16 @@ GBytes *ctf_metadata_load(io_file *file, GError **error)
 }
 
 /* CTF 1.6 doesn't say it: it is that of the magic number which the files begin with. */
-static ctf_byte_order find_byte_order(const char *metadata_path)
+static ctf_byte_order find_byte_order(ctfconv_files *files, const char *metadata_path)
 {
     g_autofree char *folder = g_path_get_dirname(metadata_path);
-    g_autoptr(GPtrArray) names = io_list_folder(folder, NULL);
+    g_autoptr(GPtrArray) names = io_list_folder(files, folder, NULL);
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-        if (!file)
-            continue;
+        io_file *file = io_kind_of(files, path) == IO_FILE ? io_files_add(files, path, NULL) : NULL;
         uint8_t start[4];
-        size_t size = fread(start, 1, sizeof start, file);
-        fclose(file);
-        if (starts_with(start, size, CTF_PACKET_MAGIC))
+        if (file && io_file_read(file, 0, start, sizeof start, NULL) &&
+            starts_with(start, sizeof start, CTF_PACKET_MAGIC))
             return load_32(start, true) == CTF_PACKET_MAGIC ? CTF_BIG_ENDIAN : CTF_LITTLE_ENDIAN;
     }
     return CTF_LITTLE_ENDIAN;
@@ -176,7 +174,8 @@ static bool parse_json(ctf_layout *layout, const ctf_text *text, GError **error)
 #endif
 }
 
-ctf_layout *ctf_metadata_parse(const char *path, GBytes *bytes, GPtrArray *notices, GError **error)
+ctf_layout *ctf_metadata_parse(ctfconv_files *files, const char *path, GBytes *bytes,
+                               GPtrArray *notices, GError **error)
 {
     static const char byte_order_mark[] = "\uFEFF";
     ctf_text text = {path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
@@ -194,7 +193,7 @@ ctf_layout *ctf_metadata_parse(const char *path, GBytes *bytes, GPtrArray *notic
                                           : tsdl_parse(layout, &text, notices, error)))
         return NULL;
     if (layout->trace->ctf_version == 1 && layout->byte_order == CTF_NATIVE)
-        layout->byte_order = find_byte_order(path);
+        layout->byte_order = find_byte_order(files, path);
     ctf_layout_finish(layout);
     return g_steal_pointer(&layout);
 }

@@ -211,7 +211,7 @@ static bool enter_section(const container *self, io_cursor *at, uint64_t id)
     bool is_compressed = io_cursor_number(at, 2) & 1;
     io_cursor_take(at, 4 + 8); /* its name and its size */
     return is_compressed &&
-           (self->recording->decompress ||
+           (self->recording->codec ||
             io_cursor_fail(at, "this section is compressed, and the file says that none is"));
 }
 
@@ -274,10 +274,10 @@ static bool read_sections(container *self, io_cursor *at)
 {
     ftrace_recording *recording = self->recording;
     const char *method = io_cursor_string(at, recording->arena);
-    recording->decompress = g_str_equal(method, "zstd")   ? io_unzstd
-                            : g_str_equal(method, "zlib") ? io_inflate
-                                                          : NULL;
-    if (!recording->decompress && !g_str_equal(method, "none"))
+    recording->codec = g_str_equal(method, "zstd")   ? IO_ZSTD
+                       : g_str_equal(method, "zlib") ? IO_GZIP
+                                                     : IO_PLAIN;
+    if (!recording->codec && !g_str_equal(method, "none"))
         return io_cursor_fail(at, "the compression \"%s\" is not none, zstd or zlib", method);
     io_cursor_string(at, recording->arena); /* its version */
 

@@ -1,17 +1,17 @@
 /* A copy of tracefs, in which each CPU's trace_pipe_raw holds the pages that were read from it. */
 #include "formats/ftrace/input.h"
 #include "formats/ftrace/recording.h"
+#include "lib/io/tree.h"
 
 enum { FORMAT_START = 512, PAGES_CONSULTED = 16 };
 
 /* The whole of a file, or nothing if there is none. */
-static io_range find(const ftrace_recording *self, ctfconv_files *files, const char *folder,
-                     const char *name)
+static io_range find(const ftrace_recording *self, const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     GError *error = NULL;
     io_file *file =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? io_files_add(files, path, &error) : NULL;
+        io_kind_of(self->files, path) == IO_FILE ? io_files_add(self->files, path, &error) : NULL;
     ftrace_survive(self, &error);
     return (io_range){file, 0, file ? file->size : 0};
 }
@@ -21,13 +21,14 @@ static GPtrArray *list_folders(const ftrace_recording *self, const char *parent,
 {
     g_autofree char *folder = g_build_filename(parent, name, NULL);
     GError *error = NULL;
-    g_autoptr(GPtrArray) names =
-        g_file_test(folder, G_FILE_TEST_IS_DIR) ? io_list_folder(folder, &error) : NULL;
+    g_autoptr(GPtrArray) names = io_kind_of(self->files, folder) == IO_FOLDER
+                                     ? io_list_folder(self->files, folder, &error)
+                                     : NULL;
     ftrace_survive(self, &error);
     GPtrArray *paths = ctfconv_arena_list(self->arena);
     for (guint i = 0; names && i < names->len; i++) {
         char *path = ctfconv_arena_printf(self->arena, "%s/%s", folder, (char *)names->pdata[i]);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        if (io_kind_of(self->files, path) == IO_FOLDER)
             g_ptr_array_add(paths, path);
     }
     return paths;
@@ -38,11 +39,11 @@ static const char *last_part(const char *path)
     return strrchr(path, '/') + 1;
 }
 
-static void find_formats(ftrace_recording *self, ctfconv_files *files, const char *system)
+static void find_formats(ftrace_recording *self, const char *system)
 {
     const GPtrArray *events = list_folders(self, system, NULL);
     for (guint i = 0; i < events->len; i++) {
-        io_range text = find(self, files, events->pdata[i], "format");
+        io_range text = find(self, events->pdata[i], "format");
         char start[FORMAT_START];
         size_t size = sizeof start;
         GError *error = NULL;
@@ -52,8 +53,7 @@ static void find_formats(ftrace_recording *self, ctfconv_files *files, const cha
     }
 }
 
-static void find_cpus(ftrace_recording *self, ctfconv_files *files, const char *buffer,
-                      const char *instance)
+static void find_cpus(ftrace_recording *self, const char *buffer, const char *instance)
 {
     const GPtrArray *cpus = list_folders(self, buffer, "per_cpu");
     for (guint i = 0; i < cpus->len; i++) {
@@ -62,7 +62,7 @@ static void find_cpus(ftrace_recording *self, ctfconv_files *files, const char *
         if (!g_str_has_prefix(name, "cpu") ||
             !g_ascii_string_to_unsigned(name + 3, 10, 0, FTRACE_MOST_CPUS - 1, &number, NULL))
             continue;
-        io_range data = find(self, files, cpus->pdata[i], "trace_pipe_raw");
+        io_range data = find(self, cpus->pdata[i], "trace_pipe_raw");
         ftrace_add_cpu(self, (ftrace_cpu){instance, (unsigned)number, data});
         self->cpu_count = MAX(self->cpu_count, (unsigned)number + 1);
         if (data.size)
@@ -88,30 +88,29 @@ static unsigned count_sound_pages(const ftrace_recording *self, bool big_endian)
     return count;
 }
 
-bool ftrace_read_folder(ftrace_recording *self, ctfconv_files *files, GError **error)
+bool ftrace_read_folder(ftrace_recording *self, GError **error)
 {
     self->is_folder = true;
-    io_range header = find(self, files, self->path, FTRACE_HEADER_PAGE);
+    io_range header = find(self, self->path, FTRACE_HEADER_PAGE);
     if (!header.size)
         return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: %s is %s", self->path,
                             FTRACE_HEADER_PAGE,
                             header.file ? "empty; copy the files of tracefs with cat" : "missing");
-    if (!ftrace_read_headers(self, header, find(self, files, self->path, "events/header_event"),
-                             error))
+    if (!ftrace_read_headers(self, header, find(self, self->path, "events/header_event"), error))
         return false;
 
     const GPtrArray *systems = list_folders(self, self->path, "events");
     for (guint i = 0; i < systems->len; i++)
-        find_formats(self, files, systems->pdata[i]);
-    self->kallsyms = find(self, files, self->path, "kallsyms");
-    self->printk_formats = find(self, files, self->path, "printk_formats");
-    self->tasks = find(self, files, self->path, "saved_cmdlines");
-    ftrace_choose_clock(self, find(self, files, self->path, "trace_clock"));
+        find_formats(self, systems->pdata[i]);
+    self->kallsyms = find(self, self->path, "kallsyms");
+    self->printk_formats = find(self, self->path, "printk_formats");
+    self->tasks = find(self, self->path, "saved_cmdlines");
+    ftrace_choose_clock(self, find(self, self->path, "trace_clock"));
 
-    find_cpus(self, files, self->path, "");
+    find_cpus(self, self->path, "");
     const GPtrArray *instances = list_folders(self, self->path, "instances");
     for (guint i = 0; i < instances->len; i++)
-        find_cpus(self, files, instances->pdata[i], last_part(instances->pdata[i]));
+        find_cpus(self, instances->pdata[i], last_part(instances->pdata[i]));
     self->layout.big_endian = count_sound_pages(self, true) > count_sound_pages(self, false);
     return self->cpu_count ||
            ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: per_cpu/cpu0/trace_pipe_raw is missing",

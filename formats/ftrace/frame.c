@@ -1,6 +1,7 @@
 /* Each page, and each compressed block, can be read alone. So framing only counts them. */
 #include "formats/ftrace/input.h"
 #include "formats/ftrace/stream.h"
+#include "lib/io/rotation.h"
 
 enum { SPAN_BYTES = 256 << 10 };
 
@@ -22,6 +23,14 @@ static uint64_t advance(const ftrace_stream *self, uint64_t offset, uint64_t cou
     return MIN(offset, self->end);
 }
 
+static bool date_page(const void *layout, const uint8_t *start, uint64_t *time)
+{
+    ftrace_page page;
+    bool is_sound = ftrace_read_page(*(const ftrace_layout *)layout, start, &page);
+    *time = page.time;
+    return is_sound && page.end > page.start;
+}
+
 /* When a page or block begins; CTFCONV_NO_TIME if it is damaged. */
 static int64_t time_at(const ftrace_stream *self, uint64_t offset)
 {
@@ -32,12 +41,11 @@ static int64_t time_at(const ftrace_stream *self, uint64_t offset)
         file = unpacked = ftrace_unpack_block(self->kernel->recording, &at);
         offset = 0;
     }
-    uint8_t header[16];
-    ftrace_page page;
+    uint8_t header[IO_PAGE_START];
+    uint64_t time;
     ctfconv_instant start;
     bool is_known = file && io_file_read(file, offset, header, sizeof header, NULL) &&
-                    ftrace_read_page(self->layout, header, &page) && page.end > page.start &&
-                    ftrace_instant(self, page.time, &start);
+                    date_page(&self->layout, header, &time) && ftrace_instant(self, time, &start);
     g_clear_pointer(&unpacked, io_file_free_memory);
     return is_known ? start.time : CTFCONV_NO_TIME;
 }
@@ -57,7 +65,7 @@ static uint64_t find_last_before(const ftrace_stream *self, uint64_t offset, int
     return offset;
 }
 
-static void find_extent(ftrace_stream *self, ctfconv_period wanted)
+static void find_extent(ftrace_stream *self)
 {
     io_range data = self->cpu->data;
     uint64_t present = data.file->size - MIN(data.offset, data.file->size);
@@ -65,10 +73,19 @@ static void find_extent(ftrace_stream *self, ctfconv_period wanted)
     data.size = MIN(data.size, present);
     self->next = data.offset;
     self->end = data.offset + data.size;
-    if (!self->cpu->is_compressed) {
-        size_t page_size = self->layout.page_size;
-        self->end = advance(self, self->next, (io_range_used(data) + page_size - 1) / page_size);
-    }
+    if (self->cpu->is_compressed)
+        return;
+    size_t page_size = self->layout.page_size;
+    self->end = advance(self, self->next, (io_range_used(data) + page_size - 1) / page_size);
+    data.size = self->end - data.offset;
+    /* trace-cmd only ever has pages in the order that it read them. */
+    if (self->kernel->recording->is_folder)
+        self->next = io_find_oldest_page(data, page_size, date_page, &self->layout);
+    self->newer = (io_range){data.file, data.offset, self->next - data.offset};
+}
+
+static void narrow_extent(ftrace_stream *self, ctfconv_period wanted)
+{
     if (wanted.begin > INT64_MIN)
         self->next = find_last_before(self, self->next, wanted.begin);
     if (wanted.end < INT64_MAX) {
@@ -76,15 +93,23 @@ static void find_extent(ftrace_stream *self, ctfconv_period wanted)
         self->is_cut &= end == self->end;
         self->end = end;
     }
-    self->has_begun = true;
 }
 
 ctfconv_span *ftrace_frame(ctfconv_stream *stream, ctfconv_period wanted)
 {
     ftrace_stream *self = (ftrace_stream *)stream;
     const ftrace_cpu *cpu = self->cpu;
-    if (!self->has_begun)
-        find_extent(self, wanted);
+    if (!self->has_begun) {
+        find_extent(self);
+        narrow_extent(self, wanted);
+        self->has_begun = true;
+    }
+    if (self->next == self->end && self->newer.size) {
+        self->next = self->newer.offset;
+        self->end = self->next + self->newer.size;
+        self->newer.size = 0;
+        narrow_extent(self, wanted);
+    }
     if (self->next == self->end && !self->is_cut)
         return NULL;
 

@@ -10,14 +10,12 @@
  */
 #include "formats/ftrace/input.h"
 
-#include <string.h>
+#include "lib/io/tree.h"
 
 static int score(const ctfconv_source *source, const ctfconv_settings *settings G_GNUC_UNUSED)
 {
-    g_autofree char *header = g_build_filename(source->path, FTRACE_HEADER_PAGE, NULL);
-    bool is_one = source->file ? source->peek_size >= strlen(FTRACE_MAGIC) &&
-                                     memcmp(source->peek, FTRACE_MAGIC, strlen(FTRACE_MAGIC)) == 0
-                               : g_file_test(header, G_FILE_TEST_IS_REGULAR);
+    bool is_one = source->file ? io_starts_with(source->peek, source->peek_size, FTRACE_MAGIC)
+                               : io_folder_has(source->files, source->path, FTRACE_HEADER_PAGE);
     return is_one ? 100 : 0;
 }
 

@@ -91,12 +91,13 @@ static bool open_recording(const ctfconv_input_setup *setup, ctfconv_arena *aren
         .arena = arena,
         .notices = setup->notices,
         .path = source->path,
+        .files = setup->files,
         .formats = ctfconv_arena_adopt(arena, g_hash_table_new(NULL, NULL),
                                        (GDestroyNotify)g_hash_table_unref),
         .cpus = ctfconv_arena_list(arena),
     };
     if (!(source->file ? ftrace_read_dat(recording, source->file, error)
-                       : ftrace_read_folder(recording, setup->files, error)))
+                       : ftrace_read_folder(recording, error)))
         return false;
     ctfconv_trace *trace = make_trace(recording);
     ctfconv_stream_class *class = make_stream_class(recording, trace, error);

@@ -83,15 +83,13 @@ io_file *ftrace_unpack_block(const ftrace_recording *self, io_cursor *at)
     uint64_t start = at->offset, packed_size = io_cursor_number(at, 4),
              size = io_cursor_number(at, 4);
     io_range range = io_cursor_take(at, packed_size);
-    g_autofree char *packed =
-        range.file ? io_range_load(range, FTRACE_LARGEST_TEXT, at->error) : NULL;
-    if (!packed)
+    if (!range.file)
         return NULL;
 
     g_autoptr(GByteArray) plain = g_byte_array_new();
     g_autoptr(GError) error = NULL;
     g_autofree char *name = g_strdup_printf("%s: block at offset %" PRIu64, self->path, start);
-    if (self->decompress(packed, (size_t)packed_size, plain, FTRACE_LARGEST_TEXT, &error) &&
+    if (io_decompress_into(self->codec, range, plain, FTRACE_LARGEST_TEXT, &error) &&
         plain->len == size)
         return io_file_new_memory(name, g_steal_pointer(&plain));
     g_set_error(at->error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT, "%s: %s", name,

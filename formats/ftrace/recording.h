@@ -27,11 +27,12 @@ typedef struct {
     ctfconv_arena *arena;
     GPtrArray *notices; /* for damage that spares the rest */
     const char *path;
+    ctfconv_files *files;
     bool is_folder;
 
     ftrace_layout layout;
-    io_decompressor decompress; /* or NULL */
-    GHashTable *formats;        /* id -> ftrace_format_file */
+    io_codec codec;
+    GHashTable *formats; /* id -> ftrace_format_file */
     io_range kallsyms, printk_formats, tasks;
 
     GPtrArray *cpus; /* of ftrace_cpu; the top buffer's first */
@@ -41,9 +42,9 @@ typedef struct {
     ftrace_timing timing;
 } ftrace_recording;
 
-/* Each fills a recording that has its arena, notices, path and empty lists. */
+/* Each fills a recording that has its arena, notices, path, files and empty lists. */
 bool ftrace_read_dat(ftrace_recording *self, io_file *file, GError **error);
-bool ftrace_read_folder(ftrace_recording *self, ctfconv_files *files, GError **error);
+bool ftrace_read_folder(ftrace_recording *self, GError **error);
 
 /* The rest is for those two, and for reading what they found. */
 

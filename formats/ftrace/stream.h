@@ -14,6 +14,7 @@ typedef struct {
 
     /* These are framing's alone. */
     uint64_t next, end;
+    io_range newer; /* what comes after those, if the pages are rotated */
     bool has_begun, is_cut;
 } ftrace_stream;
 

@@ -2,6 +2,7 @@
  */
 #include "formats/ring/stream.h"
 #include "lib/io/text.h"
+#include "lib/io/tree.h"
 
 #define FORMAT_LIST "printk_formats"
 
@@ -33,15 +34,14 @@ static bool is_cpu(const char *name, guint64 *number)
 
 static int score(const ctfconv_source *source, const ctfconv_settings *settings G_GNUC_UNUSED)
 {
-    g_autoptr(GPtrArray) names = source->file ? NULL : io_list_folder(source->path, NULL);
-    bool has_cpu = false;
+    g_autoptr(GPtrArray) names =
+        source->file ? NULL : io_list_folder(source->files, source->path, NULL);
     for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *path = g_build_filename(source->path, names->pdata[i], NULL);
-        if (g_str_equal(names->pdata[i], "metadata"))
-            return 0;
-        has_cpu |= is_cpu(names->pdata[i], NULL) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+        if (is_cpu(names->pdata[i], NULL) &&
+            io_folder_has(source->files, source->path, names->pdata[i]))
+            return CTFCONV_SURE;
     }
-    return has_cpu ? 70 : 0;
+    return 0;
 }
 
 static bool read_options(opening *self, GError **error)
@@ -69,7 +69,7 @@ static bool find_list(const opening *self, const char *folder, symbols_table **l
 {
     g_autofree char *beside = g_build_filename(folder, FORMAT_LIST, NULL);
     const char *path = ctfconv_settings_get(self->setup->settings, "formats");
-    if (!path && (self->program || !g_file_test(beside, G_FILE_TEST_IS_REGULAR)))
+    if (!path && (self->program || io_kind_of(self->setup->files, beside) != IO_FILE))
         return true;
     io_file *file = io_files_add(self->setup->files, path ?: beside, error);
     char *text = file ? io_load_text(file, LARGEST_LIST, error) : NULL;
@@ -202,10 +202,11 @@ static bool add_stream(const opening *self, io_file *file, GError **error)
 
 static bool add_folder(const opening *self, const char *folder, GError **error)
 {
-    g_autoptr(GPtrArray) names = io_list_folder(folder, error);
+    g_autoptr(GPtrArray) names = io_list_folder(self->setup->files, folder, error);
     guint before = self->setup->streams->len;
     for (guint i = 0; names && i < names->len; i++) {
-        if (!is_cpu(names->pdata[i], NULL))
+        if (!is_cpu(names->pdata[i], NULL) ||
+            !io_folder_has(self->setup->files, folder, names->pdata[i]))
             continue;
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         io_file *file = io_files_add(self->setup->files, path, error);

@@ -1,6 +1,8 @@
 /* The walk leaves marks in a queue, and a stretch lies between two marks. */
 #include "formats/ring/scout.h"
 
+#include "lib/io/rotation.h"
+
 enum {
     WALK_BYTES = 64 << 10,
     MOST_MARKS_CONSULTED = 64, /* stamps and damage, in search of an intact interval */
@@ -23,6 +25,7 @@ struct ring_scout {
 
     /* The walk. */
     uint64_t offset, end, ticks;
+    uint64_t newer_end; /* if the pages are rotated, those before this offset come last */
     size_t window_size;
     GArray *marks;
     guint taken; /* how many of those have been passed */
@@ -35,6 +38,20 @@ struct ring_scout {
     bool is_broken;     /* damage has come since */
     ring_rule interval; /* the last intact one; its period is 0 before the first */
 };
+
+static int64_t time_of_stamp(const uint8_t *at, const ring_entry *entry, bool big_endian)
+{
+    return (int64_t)load_64(at + 8, big_endian) * CTFCONV_SECOND + entry->data;
+}
+
+static bool date_page(const void *layout, const uint8_t *start, uint64_t *time)
+{
+    bool big_endian = ((const ring_layout *)layout)->big_endian;
+    ring_entry entry = ring_read_entry(start, IO_PAGE_START, IO_PAGE_START, big_endian);
+    bool is_stamp = entry.type == CTFCONV_RING_TIME_STAMP && !entry.fault;
+    *time = is_stamp ? (uint64_t)time_of_stamp(start, &entry, big_endian) : 0;
+    return is_stamp;
+}
 
 ring_scout *ring_scout_new(io_file *file, ring_layout layout, uint64_t frequency)
 {
@@ -50,6 +67,9 @@ ring_scout *ring_scout_new(io_file *file, ring_layout layout, uint64_t frequency
         .marks = g_array_new(false, false, sizeof(mark)),
         .needs_rule = true,
     };
+    self->offset =
+        io_find_oldest_page((io_range){file, 0, self->end}, page_size, date_page, &layout);
+    self->newer_end = self->last.resumption = self->offset;
     return self;
 }
 
@@ -73,15 +93,10 @@ static void add_damage(ring_scout *self, uint64_t offset, uint64_t resumption, c
     add_mark(self, MARK_DAMAGE, offset, resumption, 0, g_strdup(cause));
 }
 
-static int64_t time_of_stamp(const uint8_t *at, const ring_entry *entry, bool big_endian)
-{
-    return (int64_t)load_64(at + 8, big_endian) * CTFCONV_SECOND + entry->data;
-}
-
 static void walk_page(ring_scout *self, const uint8_t *page, size_t size)
 {
     bool big_endian = self->layout.big_endian;
-    if (size == self->layout.page_size && page[0] == 0 && memcmp(page, page + 1, size - 1) == 0) {
+    if (size == self->layout.page_size && io_is_all_zero(page, size)) {
         add_damage(self, self->offset, self->offset + size, "this page is blank");
         return;
     }
@@ -117,7 +132,12 @@ static void walk(ring_scout *self)
         walk_page(self, window + done, page_size);
         self->offset += page_size;
     }
-    add_mark(self, size ? MARK_PAUSE : MARK_END, self->offset, self->offset, 0, NULL);
+    uint64_t reached = self->offset;
+    if (reached == self->end && self->newer_end) {
+        self->end = self->newer_end;
+        self->offset = self->newer_end = 0;
+    }
+    add_mark(self, size ? MARK_PAUSE : MARK_END, reached, self->offset, 0, NULL);
 }
 
 /* The next mark from the one that is `*ahead`, pauses aside. Moves past it, unless it is the end.

@@ -22,9 +22,10 @@ ctfconv_span *ring_frame(ctfconv_stream *stream, ctfconv_period wanted G_GNUC_UN
                         g_array_new(false, false, sizeof(ring_stretch))};
     uint64_t start = self->next.offset;
     for (bool is_last = false; self->has_next && !is_last;) {
-        is_last = self->next.damage || self->next.end - start >= SPAN_BYTES;
-        g_array_append_val(span->stretches, self->next);
+        ring_stretch taken = self->next;
+        g_array_append_val(span->stretches, taken);
         self->has_next = ring_scout_next(self->scout, &self->next);
+        is_last = taken.damage || taken.end - start >= SPAN_BYTES || self->next.offset < taken.end;
     }
     return &span->public;
 }

@@ -1,5 +1,6 @@
 /* The logs of QEMU's `simple` trace backend: opening them, and finding their declarations. */
 #include "formats/simpletrace/log.h"
+#include "lib/io/tree.h"
 
 static const ctfconv_option options[] = {
     {"trace-events", 0, "FILE",
@@ -24,23 +25,23 @@ static bool read_file(const ctfconv_input_setup *setup, ctfconv_arena *arena, co
     return file && simpletrace_read_declarations(file, arena, declarations, error);
 }
 
-static char *existing(const char *folder, const char *name)
+static char *existing(const ctfconv_files *files, const char *folder, const char *name)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+    return io_folder_has(files, folder, name) ? g_build_filename(folder, name, NULL) : NULL;
 }
 
 /* The installed QEMU may be another release, which shows only where the log names its events. */
-static char *find_trace_events(const simpletrace_log *log)
+static char *find_trace_events(const ctfconv_files *files, const simpletrace_log *log)
 {
     g_autofree char *beside = g_path_get_dirname(log->file->path);
     char *found = NULL;
     if (log->file->size != IO_UNKNOWN_SIZE)
-        found = existing(beside, "trace-events-all") ?: existing(beside, "trace-events");
+        found =
+            existing(files, beside, "trace-events-all") ?: existing(files, beside, "trace-events");
     bool has_names = simpletrace_names_events(&log->header);
     for (const char *const *folder = g_get_system_data_dirs(); has_names && !found && *folder;
          folder++)
-        found = existing(*folder, "qemu/trace-events-all");
+        found = existing(files, *folder, "qemu/trace-events-all");
     return found;
 }
 
@@ -48,7 +49,7 @@ static char *find_trace_events(const simpletrace_log *log)
 static bool find_declarations(const ctfconv_input_setup *setup, ctfconv_arena *arena,
                               const simpletrace_log *log, GPtrArray **declarations, GError **error)
 {
-    g_autofree char *path = find_trace_events(log);
+    g_autofree char *path = find_trace_events(setup->files, log);
     if (!path) {
         ctfconv_notify(setup->notices, CTFCONV_NOTICE_WARNING,
                        "%s: no trace-events file was found, so arguments are kept as bytes; name "
@@ -92,7 +93,8 @@ static bool open_log(const ctfconv_input_setup *setup, ctfconv_arena *input,
                      const ctfconv_source *source, GPtrArray *declarations, GError **error)
 {
     if (!source->file)
-        return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: this is a folder; name the log itself",
+        return ctfconv_fail(error, CTFCONV_ERROR_INPUT,
+                            "%s: no log with a header is in this folder; name the log itself",
                             source->path);
     /* Logs are framed at the same time, so each has an arena of its own. */
     ctfconv_arena *arena =
@@ -140,6 +142,7 @@ const ctfconv_format simpletrace_format = {
     .input =
         &(const ctfconv_input){
             .options = options,
+            .reads_pipes = true,
             .score = score,
             .open = open_input,
             .close = (GDestroyNotify)ctfconv_arena_free,

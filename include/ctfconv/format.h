@@ -15,10 +15,12 @@
 typedef struct ctfconv_files ctfconv_files;
 typedef struct ctfconv_file ctfconv_file;
 
-/* An input as the user named it. */
+/* A file or folder that the user named, or that was found below one. It may be in an archive. */
 typedef struct {
     const char *path;
-    ctfconv_file *file;  /* NULL for a folder; it may be a pipe */
+    const char *below; /* the path from what the user named; empty for that itself */
+    ctfconv_files *files;
+    ctfconv_file *file;  /* NULL for a folder */
     const uint8_t *peek; /* a file's first bytes */
     size_t peek_size;
 } ctfconv_source;
@@ -38,10 +40,14 @@ typedef struct {
     int64_t time; /* roughly when it begins, to decode the most urgent first; or CTFCONV_NO_TIME */
 } ctfconv_span;
 
+/* A search of a folder takes what gets at least this score. */
+enum { CTFCONV_SURE = 60 };
+
 typedef struct {
     const ctfconv_option *options;
+    bool reads_pipes; /* it reads a file once, in order; otherwise a pipe is first copied */
 
-    /* How sure it is that the source is of this format: 0 (it isn't) to 100. */
+    /* Optional: how sure it is that the source is of this format, from 0 (it isn't) to 100. */
     int (*score)(const ctfconv_source *source, const ctfconv_settings *settings);
 
     /* Returns the input's state, or NULL if nothing could be opened. */

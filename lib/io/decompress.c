@@ -1,129 +1,184 @@
-/* libarchive, zlib and libzstd do the work. */
+/* zlib takes gzip, whose checksum libarchive would ignore. libzstd takes zstd, and libarchive the
+ * rest. */
 #include "lib/io/decompress.h"
 
-#include <stdint.h>
+#ifdef HAVE_LIBARCHIVE
+#include "lib/io/reader.h"
+#endif
+#ifdef HAVE_ZLIB
+#define ZLIB_CONST
+#include <zlib.h>
+#endif
+#ifdef HAVE_LIBZSTD
+#include <zstd.h>
+#endif
 
 #define FAIL(...) ctfconv_fail(error, CTFCONV_ERROR_INPUT, __VA_ARGS__)
+#define UNDECODABLE "it can't be decompressed: %s"
+#define CUT_SHORT "it ends too soon"
 
-G_GNUC_UNUSED static bool append(GByteArray *plain, const void *data, size_t size, size_t limit,
+enum { BLOCK_SIZE = 1 << 16 };
+
+typedef struct {
+    io_range packed; /* what is left of it */
+    io_consumer consume;
+    void *context;
+} job;
+
+/* Once the last block is used up, reads the next, which is empty at the end. */
+G_GNUC_UNUSED static bool refill(job *self, uint8_t *block, const uint8_t **next, size_t *left,
                                  GError **error)
 {
-    if (plain->len + size > limit)
-        return FAIL("decompressed, this is larger than the limit of %zu MiB", limit >> 20);
-    g_byte_array_append(plain, data, (guint)size);
-    return true;
+    if (*left)
+        return true;
+    *next = block;
+    *left = (size_t)MIN(BLOCK_SIZE, self->packed.size);
+    self->packed.offset += *left;
+    self->packed.size -= *left;
+    return io_file_read(self->packed.file, self->packed.offset - *left, block, *left, error);
 }
 
 #ifdef HAVE_LIBARCHIVE
-
-#include <archive.h>
-
-typedef struct archive reader;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, archive_read_free)
-
-bool io_decompress(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error)
+static bool run_libarchive(job *self, GError **error)
 {
-    g_autoptr(reader) archive = archive_read_new();
-
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_format_raw(archive);
-    archive_read_support_format_empty(archive);
+    g_autoptr(io_reader) reader = io_reader_new(self->packed);
+    archive_read_support_filter_bzip2(reader->archive);
+    archive_read_support_filter_xz(reader->archive);
+    archive_read_support_format_raw(reader->archive);
+    archive_read_support_format_empty(reader->archive);
+    if (!io_reader_open(reader))
+        return FAIL(UNDECODABLE, io_reader_fault(reader));
+    if (archive_filter_code(reader->archive, 0) == ARCHIVE_FILTER_NONE)
+        return FAIL(UNDECODABLE, "this is not bzip2 or xz data");
 
     struct archive_entry *entry;
-    int status = archive_read_open_memory(archive, data, size);
-    if (status == ARCHIVE_OK && archive_filter_code(archive, 0) == ARCHIVE_FILTER_NONE)
-        return FAIL("this is not bzip2 or xz data");
-    if (status == ARCHIVE_OK)
-        status = archive_read_next_header(archive, &entry);
-
     const void *block;
+    size_t size;
     la_int64_t offset;
-    while (status == ARCHIVE_OK &&
-           (status = archive_read_data_block(archive, &block, &size, &offset)) == ARCHIVE_OK) {
-        if (!append(plain, block, size, limit, error))
+    int status = archive_read_next_header(reader->archive, &entry);
+    while (status == ARCHIVE_OK && (status = archive_read_data_block(reader->archive, &block, &size,
+                                                                     &offset)) == ARCHIVE_OK) {
+        if (!self->consume(self->context, block, size, error))
             return false;
     }
-    return status == ARCHIVE_EOF ||
-           FAIL("it can't be decompressed: %s", archive_error_string(archive) ?: "the data is bad");
+    return status == ARCHIVE_EOF || FAIL(UNDECODABLE, io_reader_fault(reader));
 }
-
-#else
-
-bool io_decompress(const void *data G_GNUC_UNUSED, size_t size G_GNUC_UNUSED,
-                   GByteArray *plain G_GNUC_UNUSED, size_t limit G_GNUC_UNUSED, GError **error)
-{
-    return FAIL("this is compressed, and ctfconv was built without libarchive");
-}
-
 #endif
 
 #ifdef HAVE_ZLIB
-
-#define ZLIB_CONST
-#include <zlib.h>
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(z_stream, inflateEnd)
 
-bool io_inflate(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error)
+static bool run_zlib(job *self, GError **error)
 {
     enum { GZIP_OR_ZLIB_HEADER = 32 };
-    g_auto(z_stream) stream = {.next_in = data, .avail_in = (uInt)size};
-    int status = inflateInit2(&stream, MAX_WBITS + GZIP_OR_ZLIB_HEADER);
-    while (status == Z_OK) {
-        uint8_t block[1 << 15];
-        stream.next_out = block;
-        stream.avail_out = sizeof block;
-        status = inflate(&stream, Z_NO_FLUSH);
-        if (!append(plain, block, sizeof block - stream.avail_out, limit, error))
-            return false;
+    uint8_t in[BLOCK_SIZE], out[BLOCK_SIZE];
+    g_auto(z_stream) stream = {0};
+    size_t left = 0;
+    for (int status = inflateInit2(&stream, MAX_WBITS + GZIP_OR_ZLIB_HEADER);
+         refill(self, in, &stream.next_in, &left, error);) {
         /* Several members may follow each other, and zeros may pad the last. */
-        if (status == Z_STREAM_END && stream.avail_in && *stream.next_in)
+        if (status == Z_STREAM_END && (!left || !*stream.next_in))
+            return true;
+        if (status == Z_STREAM_END)
             status = inflateReset(&stream);
+        if (status != Z_OK)
+            return FAIL(UNDECODABLE, stream.msg ?: CUT_SHORT);
+        stream.avail_in = (uInt)left;
+        stream.next_out = out;
+        stream.avail_out = sizeof out;
+        status = inflate(&stream, Z_NO_FLUSH);
+        left = stream.avail_in;
+        if (!self->consume(self->context, out, sizeof out - stream.avail_out, error))
+            break;
     }
-    return status == Z_STREAM_END ||
-           FAIL("it can't be decompressed: %s", stream.msg ?: "it ends too soon");
+    return false;
 }
-
-#else
-
-bool io_inflate(const void *data G_GNUC_UNUSED, size_t size G_GNUC_UNUSED,
-                GByteArray *plain G_GNUC_UNUSED, size_t limit G_GNUC_UNUSED, GError **error)
-{
-    return FAIL("this is compressed, and ctfconv was built without zlib");
-}
-
 #endif
 
 #ifdef HAVE_LIBZSTD
-
-#include <zstd.h>
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_DCtx, ZSTD_freeDCtx)
 
-bool io_unzstd(const void *data, size_t size, GByteArray *plain, size_t limit, GError **error)
+static bool run_zstd(job *self, GError **error)
 {
+    uint8_t in[BLOCK_SIZE], out[2 * BLOCK_SIZE];
     g_autoptr(ZSTD_DCtx) context = ZSTD_createDCtx();
-    ZSTD_inBuffer in = {data, size, 0};
-    for (size_t awaited = 1; awaited;) {
-        uint8_t block[1 << 16];
-        ZSTD_outBuffer out = {block, sizeof block, 0};
-        awaited = ZSTD_decompressStream(context, &out, &in);
-        if (ZSTD_isError(awaited) || (awaited && in.pos == in.size && out.pos < out.size))
-            return FAIL("it can't be decompressed: %s",
-                        ZSTD_isError(awaited) ? ZSTD_getErrorName(awaited) : "it ends too soon");
-        if (!append(plain, block, out.pos, limit, error))
-            return false;
+    const uint8_t *next = NULL;
+    for (size_t left = 0, awaited = 1; refill(self, in, &next, &left, error);) {
+        if (!left && !awaited)
+            return true;
+        ZSTD_inBuffer from = {next, left, 0};
+        ZSTD_outBuffer to = {out, sizeof out, 0};
+        awaited = ZSTD_decompressStream(context, &to, &from);
+        if (ZSTD_isError(awaited) || (!left && !to.pos))
+            return FAIL(UNDECODABLE,
+                        ZSTD_isError(awaited) ? ZSTD_getErrorName(awaited) : CUT_SHORT);
+        next += from.pos;
+        left -= from.pos;
+        if (!self->consume(self->context, out, to.pos, error))
+            break;
     }
+    return false;
+}
+#endif
+
+static const struct {
+    const char *magic, *library;
+} codecs[] = {
+    [IO_GZIP] = {"\x1F\x8B\x08", "zlib"},
+    [IO_BZIP2] = {"BZh", "libarchive"},
+    [IO_XZ] = {"\xFD"
+               "7zXZ",
+               "libarchive"},
+    [IO_ZSTD] = {"\x28\xB5\x2F\xFD", "libzstd"},
+};
+
+io_codec io_codec_of(const uint8_t *start, size_t size)
+{
+    for (io_codec codec = IO_GZIP; codec <= IO_ZSTD; codec++) {
+        if (io_starts_with(start, size, codecs[codec].magic))
+            return codec;
+    }
+    /* pzstd starts with a frame that is to be skipped. */
+    return io_starts_with(start, size, "\x50\x2A\x4D\x18") ? IO_ZSTD : IO_PLAIN;
+}
+
+bool io_decompress(io_codec codec, io_range packed, io_consumer consume, void *context,
+                   GError **error)
+{
+    static bool (*const runners[IO_ZSTD + 1])(job *, GError **) = {
+        NULL,
+#ifdef HAVE_ZLIB
+        [IO_GZIP] = run_zlib,
+#endif
+#ifdef HAVE_LIBARCHIVE
+        [IO_BZIP2] = run_libarchive,
+        [IO_XZ] = run_libarchive,
+#endif
+#ifdef HAVE_LIBZSTD
+        [IO_ZSTD] = run_zstd,
+#endif
+    };
+    return runners[codec] ? runners[codec](&(job){packed, consume, context}, error)
+                          : FAIL("this is compressed, and ctfconv was built without %s",
+                                 codecs[codec].library);
+}
+
+typedef struct {
+    GByteArray *bytes;
+    size_t limit;
+} bounded;
+
+static bool append(void *context, const void *data, size_t size, GError **error)
+{
+    const bounded *to = context;
+    if (to->bytes->len + size > to->limit)
+        return FAIL("decompressed, this is larger than the limit of %zu MiB", to->limit >> 20);
+    g_byte_array_append(to->bytes, data, (guint)size);
     return true;
 }
 
-#else
-
-bool io_unzstd(const void *data G_GNUC_UNUSED, size_t size G_GNUC_UNUSED,
-               GByteArray *plain G_GNUC_UNUSED, size_t limit G_GNUC_UNUSED, GError **error)
+bool io_decompress_into(io_codec codec, io_range packed, GByteArray *plain, size_t limit,
+                        GError **error)
 {
-    return FAIL("this is compressed, and ctfconv was built without libzstd");
+    return io_decompress(codec, packed, append, &(bounded){plain, limit}, error);
 }
-
-#endif

@@ -1,11 +1,9 @@
 /* Input files, and the cache of their descriptors. */
-#include "lib/io/file.h"
+#include "lib/io/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -20,20 +18,12 @@ typedef struct {
     GList idle_link;
 
     GByteArray *memory; /* of a file that is only that */
+    io_range whole;     /* of one that is part of another */
 
     /* Of a pipe, which stays open. */
     uint8_t *start; /* its first bytes */
     uint64_t consumed;
 } cached_file;
-
-struct ctfconv_files {
-    pthread_mutex_t lock;
-    const atomic_bool *cancelled;
-    ctfconv_arena *arena;
-    GPtrArray *all;
-    GQueue idle; /* open but not being read; the least recently used first */
-    size_t most_idle;
-};
 
 static bool fail_with_errno(GError **error, const char *path)
 {
@@ -47,6 +37,7 @@ ctfconv_files *io_files_new(const atomic_bool *cancelled)
     files->cancelled = cancelled;
     files->arena = ctfconv_arena_new();
     files->all = ctfconv_arena_list(files->arena);
+    files->unpacked = ctfconv_arena_names(files->arena);
     /* The rest is for the files being read, the output and the calling program. */
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -71,7 +62,7 @@ void io_files_free(ctfconv_files *files)
     g_free(files);
 }
 
-static void close_pipe(void *file)
+static void close_for_good(void *file)
 {
     close(((cached_file *)file)->descriptor);
 }
@@ -84,13 +75,16 @@ static bool open_pipe(cached_file *file, bool is_standard, GError **error)
         return fail_with_errno(error, file->public.path);
     file->public.size = IO_UNKNOWN_SIZE;
     file->start = ctfconv_arena_allocate(file->files->arena, IO_PEEK_SIZE);
-    ctfconv_arena_adopt(file->files->arena, file, close_pipe);
+    ctfconv_arena_adopt(file->files->arena, file, close_for_good);
     return true;
 }
 
 io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
 {
     bool is_standard = g_str_equal(path, "-");
+    io_file *unpacked = is_standard ? NULL : io_find_unpacked(files, path);
+    if (unpacked)
+        return unpacked;
     struct stat status;
     path = is_standard ? "standard input" : path;
     if ((is_standard ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0) {
@@ -110,6 +104,40 @@ io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
         return NULL;
     g_ptr_array_add(files->all, file);
     return &file->public;
+}
+
+void io_files_disown(ctfconv_files *files, const io_file *file)
+{
+    if (files->all->len && files->all->pdata[files->all->len - 1] == file)
+        g_ptr_array_remove_index(files->all, files->all->len - 1);
+}
+
+io_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range)
+{
+    const cached_file *outer = (const cached_file *)range.file;
+    cached_file *file = ctfconv_arena_new0(files->arena, cached_file, 1);
+    file->public = (io_file){ctfconv_arena_string(files->arena, path), range.size};
+    file->whole =
+        (io_range){outer->whole.file ?: range.file, outer->whole.offset + range.offset, range.size};
+    return &file->public;
+}
+
+bool io_file_is_part(const io_file *file)
+{
+    return ((const cached_file *)file)->whole.file;
+}
+
+io_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor)
+{
+    cached_file *file = ctfconv_arena_new0(files->arena, cached_file, 1);
+    *file =
+        (cached_file){.public.path = path, .files = files, .descriptor = descriptor, .readers = 1};
+    return ctfconv_arena_adopt(files->arena, file, close_for_good);
+}
+
+int io_file_descriptor(const io_file *file)
+{
+    return ((const cached_file *)file)->descriptor;
 }
 
 io_file *io_file_new_memory(const char *name, GByteArray *bytes)
@@ -210,6 +238,9 @@ bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *si
         return read_until_end(cached, offset, buffer, size, error);
 
     size_t expected = *size = (size_t)MIN(*size, file->size - MIN(offset, file->size));
+    if (cached->whole.file)
+        return io_file_read(cached->whole.file, cached->whole.offset + MIN(offset, file->size),
+                            buffer, expected, error);
     if (cached->memory) {
         memcpy(buffer, cached->memory->data + MIN(offset, file->size), expected);
         return true;
@@ -271,26 +302,4 @@ uint64_t io_range_used(io_range range)
 bool io_file_is_unused_from(io_file *file, uint64_t offset)
 {
     return offset < file->size && io_range_used((io_range){file, offset, file->size - offset}) == 0;
-}
-
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-GPtrArray *io_list_folder(const char *path, GError **error)
-{
-    DIR *folder = opendir(path);
-    if (!folder) {
-        fail_with_errno(error, path);
-        return NULL;
-    }
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.')
-            g_ptr_array_add(names, g_strdup(entry->d_name));
-    }
-    closedir(folder);
-    g_ptr_array_sort(names, compare_names);
-    return names;
 }

@@ -24,6 +24,8 @@ void io_files_free(ctfconv_files *files);
 
 /* "-" is standard input. The result lives as long as `files`. Errors all name the file. */
 io_file *io_files_add(ctfconv_files *files, const char *path, GError **error);
+/* Says that the file which was added last is no input after all. */
+void io_files_disown(ctfconv_files *files, const io_file *file);
 /* Takes the bytes. The result can be read like any file. */
 io_file *io_file_new_memory(const char *name, GByteArray *bytes);
 void io_file_free_memory(io_file *file);
@@ -52,7 +54,15 @@ enum { IO_LEAST_UNUSED = 64 };
 uint64_t io_range_used(io_range range);
 bool io_file_is_unused_from(io_file *file, uint64_t offset);
 
-/* The names in a folder that don't start with a dot, in byte order. */
-GPtrArray *io_list_folder(const char *path, GError **error);
+static inline bool io_starts_with(const uint8_t *bytes, size_t size, const char *magic)
+{
+    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+}
+
+/* There is at least one. Bytes that each equal the one before them all equal the first. */
+static inline bool io_is_all_zero(const uint8_t *bytes, size_t size)
+{
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
 
 #endif

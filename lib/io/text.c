@@ -34,3 +34,22 @@ char *io_load_text(io_file *file, size_t limit, GError **error)
     io_text_replace(text, "\r", "\n");
     return g_steal_pointer(&text);
 }
+
+bool io_file_is_text(io_file *file)
+{
+    uint8_t block[IO_PEEK_SIZE];
+    for (uint64_t offset = 0; offset < file->size; offset += sizeof block) {
+        size_t size = sizeof block;
+        if (!io_file_read_up_to(file, offset, block, &size, NULL))
+            return false;
+        if (offset == 0 && size > 3 && io_starts_with(block, size, "\xFF\xFE") && block[2] &&
+            !block[3])
+            return true;
+        for (size_t i = 0; i < size; i++) {
+            if (block[i] == 0xFF ||
+                (block[i] < ' ' && !g_ascii_isspace(block[i]) && block[i] != '\033'))
+                return false;
+        }
+    }
+    return file->size > 0;
+}

@@ -10,6 +10,9 @@
  */
 char *io_load_text(io_file *file, size_t limit, GError **error);
 
+/* Whether a file isn't empty, and is UTF-16 or has no control characters but those of text. */
+bool io_file_is_text(io_file *file);
+
 /* Replaces in place, with something that is no longer. Unlike g_string_replace(), it is linear. */
 void io_text_replace(char *text, const char *old, const char *new);
 

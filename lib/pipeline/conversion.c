@@ -25,6 +25,8 @@ const ctfconv_option *ctfconv_options(void)
         {"clock-offset-ns", 0, "NS", "add nanoseconds to every clock"},
         {"clock-force-correlate", 0, NULL, "take every clock to count from the Unix epoch"},
         {"clock-gmt", 0, NULL, "read and print times in UTC, not local time"},
+        {"strict", 0, NULL, "stop at the first damage, with status 1"},
+        {"fail-on-loss", 0, NULL, "count what the tracer itself lost as damage"},
         {"quiet", 'q', NULL, "report only damage and errors"},
         {"verbose", 'v', NULL, "say what was read, and list every warning"},
         {0},
@@ -39,6 +41,7 @@ typedef struct {
     selection *selection;
     inputs *inputs;
     report report;
+    uint64_t event_count;
 } plan;
 
 /* Leaves `*found` as it is if `name` is NULL. */
@@ -85,7 +88,8 @@ static bool open_inputs(plan *self, GError **error)
     bool is_open = inputs_open(self->inputs, self->conversion, self->input_format,
                                self->output_format->output->only_metadata, error);
     report_notices(&self->report, self->inputs->notices);
-    return is_open && timeline_adjust(self->inputs, self->conversion->settings, error) &&
+    return is_open && report_check(&self->report, error) &&
+           timeline_adjust(self->inputs, self->conversion->settings, error) &&
            (self->output_format->output->is_unmerged || timeline_check(self->inputs, error));
 }
 
@@ -105,6 +109,7 @@ static bool pump_events(plan *self, pipeline line, GError **error)
         !workers_run(&line, (unsigned)self->threads, error))
         return false;
 
+    self->event_count = line.event_count;
     ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL,
                    "converted %" PRIu64 " events from %u streams to %s", line.event_count,
                    self->inputs->streams->len, self->output_format->name);
@@ -184,6 +189,6 @@ ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
         g_set_error_literal(error, failure->domain, failure->code, line);
         return CTFCONV_FAILED;
     }
-    report_finish(&self.report);
-    return self.report.notices[CTFCONV_NOTICE_DAMAGE] ? CTFCONV_DAMAGED : CTFCONV_COMPLETE;
+    report_finish(&self.report, self.event_count);
+    return report_has_damage(&self.report) ? CTFCONV_DAMAGED : CTFCONV_COMPLETE;
 }

@@ -1,7 +1,8 @@
-/* Detects formats, opens inputs, and puts their streams in order. */
+/* Opens inputs, and puts their streams in order. */
 #include "lib/pipeline/inputs.h"
 
 #include "lib/io/file.h"
+#include "lib/pipeline/search.h"
 
 #include <string.h>
 
@@ -22,36 +23,6 @@ inputs *inputs_new(const atomic_bool *cancelled)
 void inputs_free(inputs *self)
 {
     ctfconv_arena_free(self->arena);
-}
-
-static bool look_at(inputs *self, ctfconv_source *source, GError **error)
-{
-    if (!g_str_equal(source->path, "-") && g_file_test(source->path, G_FILE_TEST_IS_DIR))
-        return true;
-    if (!(source->file = io_files_add(self->files, source->path, error)))
-        return false;
-    void *peek = ctfconv_arena_allocate(self->arena, IO_PEEK_SIZE);
-    source->path = source->file->path;
-    source->peek = peek;
-    source->peek_size = IO_PEEK_SIZE;
-    return io_file_read_up_to(source->file, 0, peek, &source->peek_size, error);
-}
-
-static const ctfconv_format *detect(const ctfconv_conversion *conversion,
-                                    const ctfconv_source *source, GError **error)
-{
-    const ctfconv_format *const *formats = conversion->formats, *best = NULL;
-    for (int best_score = 0; *formats; formats++) {
-        int score = (*formats)->input ? (*formats)->input->score(source, conversion->settings) : 0;
-        if (score > best_score) {
-            best = *formats;
-            best_score = score;
-        }
-    }
-    if (!best)
-        g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT,
-                    "%s: not a trace in a known format; name its format with -i", source->path);
-    return best;
 }
 
 static bool open_format(inputs *self, const ctfconv_input *input, ctfconv_input_setup setup,
@@ -100,17 +71,10 @@ bool inputs_open(inputs *self, const ctfconv_conversion *conversion, const ctfco
                  bool only_metadata, GError **error)
 {
     g_autoptr(GHashTable) sources_of = g_hash_table_new(NULL, NULL);
+    search finder = {conversion, forced, self->arena, self->files, self->notices, sources_of};
     for (const char *const *path = conversion->inputs; *path; path++) {
-        ctfconv_source *source = ctfconv_arena_new0(self->arena, ctfconv_source, 1);
-        source->path = *path;
-        if (!look_at(self, source, error))
+        if (!search_input(&finder, *path, error))
             return false;
-        const ctfconv_format *format = forced ? forced : detect(conversion, source, error);
-        if (!format)
-            return false;
-        if (!g_hash_table_contains(sources_of, format))
-            g_hash_table_insert(sources_of, (void *)format, ctfconv_arena_list(self->arena));
-        g_ptr_array_add(g_hash_table_lookup(sources_of, format), source);
     }
 
     for (const ctfconv_format *const *format = conversion->formats; *format; format++) {

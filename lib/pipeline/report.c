@@ -14,15 +14,43 @@ report report_new(const ctfconv_conversion *conversion)
         .conversion = conversion,
         .is_quiet = ctfconv_settings_has(conversion->settings, "quiet"),
         .is_verbose = ctfconv_settings_has(conversion->settings, "verbose"),
+        .is_strict = ctfconv_settings_has(conversion->settings, "strict"),
+        .fails_on_loss = ctfconv_settings_has(conversion->settings, "fail-on-loss"),
         .times = times_style_from(conversion->settings),
     };
+}
+
+static bool is_damage(const report *self, ctfconv_notice_kind kind)
+{
+    return kind == CTFCONV_NOTICE_DAMAGE ||
+           (self->fails_on_loss && kind >= CTFCONV_NOTICE_LOST_EVENTS);
+}
+
+bool report_stops_at(const report *self, const ctfconv_notice *notice)
+{
+    return self->is_strict && is_damage(self, notice->kind);
+}
+
+bool report_has_damage(const report *self)
+{
+    for (ctfconv_notice_kind kind = 0; kind <= CTFCONV_NOTICE_DAMAGE; kind++) {
+        if (self->notices[kind] && is_damage(self, kind))
+            return true;
+    }
+    return false;
+}
+
+bool report_check(const report *self, GError **error)
+{
+    return !self->is_strict || !report_has_damage(self) ||
+           ctfconv_fail(error, CTFCONV_ERROR_INPUT, "stopped there, as --strict asks");
 }
 
 static bool is_shown(const report *self, ctfconv_notice_kind kind)
 {
     if (kind == CTFCONV_NOTICE_DETAIL)
         return self->is_verbose;
-    return kind == CTFCONV_NOTICE_DAMAGE || !self->is_quiet;
+    return is_damage(self, kind) || !self->is_quiet;
 }
 
 static G_GNUC_PRINTF(2, 3) void say(const report *self, const char *format, ...)
@@ -73,8 +101,9 @@ static void say_loss(const report *self, const ctfconv_notice *loss)
 
 void report_notices(report *self, GPtrArray *notices)
 {
-    for (guint i = 0; i < notices->len; i++) {
+    for (guint i = 0; i < notices->len && report_check(self, NULL); i++) {
         const ctfconv_notice *notice = notices->pdata[i];
+        self->uncounted[notice->kind] += notice->count == 0;
         self->totals[notice->kind] += notice->count;
         if ((++self->notices[notice->kind] > MOST_LISTED && !self->is_verbose) ||
             !is_shown(self, notice->kind))
@@ -87,20 +116,46 @@ void report_notices(report *self, GPtrArray *notices)
     g_ptr_array_set_size(notices, 0);
 }
 
-void report_finish(report *self)
+static const char *plural(uint64_t count)
 {
-    for (ctfconv_notice_kind kind = CTFCONV_NOTICE_WARNING; kind <= CTFCONV_NOTICE_DAMAGE; kind++) {
-        uint64_t notices = self->notices[kind], total = self->totals[kind];
-        if (notices <= MOST_LISTED || self->is_verbose || !is_shown(self, kind))
-            continue;
-        if (kind == CTFCONV_NOTICE_WARNING)
-            say(self, "%" PRIu64 " warnings in all; -v lists them", notices);
-        else if (kind == CTFCONV_NOTICE_DAMAGE)
-            say(self,
-                "%" PRIu64 " damaged places in all, and %" PRIu64 " bytes skipped; -v lists them",
-                notices, total);
-        else
-            say(self, "the tracer lost %" PRIu64 " %s in all, in %" PRIu64 " places; -v lists them",
-                total, lost_things(kind, total), notices);
+    return count == 1 ? "" : "s";
+}
+
+static void sum_up(const report *self, ctfconv_notice_kind kind, GString *line)
+{
+    uint64_t places = self->notices[kind], total = self->totals[kind];
+    if (kind == CTFCONV_NOTICE_WARNING) {
+        g_string_append_printf(line, "; %" PRIu64 " warnings", places);
+    } else if (kind == CTFCONV_NOTICE_DAMAGE) {
+        g_string_append_printf(line, "; %" PRIu64 " damaged place%s", places, plural(places));
+        if (total)
+            g_string_append_printf(line, ", and %" PRIu64 " byte%s skipped", total, plural(total));
+    } else {
+        g_string_append(line, "; the tracer lost ");
+        if (total)
+            g_string_append_printf(line, "%s%" PRIu64 " ", self->uncounted[kind] ? "over " : "",
+                                   total);
+        g_string_append_printf(line, "%s in %" PRIu64 " place%s", lost_things(kind, total), places,
+                               plural(places));
     }
+}
+
+void report_finish(const report *self, uint64_t event_count)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    bool has_unlisted = false;
+    uint64_t count = 0;
+    for (ctfconv_notice_kind kind = CTFCONV_NOTICE_DAMAGE; kind >= CTFCONV_NOTICE_WARNING; kind--) {
+        bool is_abridged = self->notices[kind] > MOST_LISTED && !self->is_verbose;
+        if (is_shown(self, kind) &&
+            (kind == CTFCONV_NOTICE_WARNING ? is_abridged : self->notices[kind] > 0)) {
+            sum_up(self, kind, line);
+            has_unlisted |= is_abridged;
+            count += self->notices[kind];
+        }
+    }
+    /* A lone message is its own summary. */
+    if (count > 1)
+        say(self, "in all: %" PRIu64 " event%s converted%s%s", event_count, plural(event_count),
+            line->str, has_unlisted ? "; -v lists them" : "");
 }

@@ -58,6 +58,20 @@ static void recycle(crew *self, parcel *used)
         g_queue_push_head(&self->spare, used);
 }
 
+/* Ends a chunk at a notice that ends the conversion, and says whether it has one. */
+static bool cut_short(const pipeline *line, ctfconv_chunk *chunk)
+{
+    for (guint i = 0; i < chunk->notices->len; i++) {
+        const ctfconv_notice *notice = chunk->notices->pdata[i];
+        if (report_stops_at(line->report, notice)) {
+            chunk->event_count = notice->position;
+            g_ptr_array_set_size(chunk->notices, (gint)i + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void merge_and_encode(crew *self)
 {
     pipeline *line = self->line;
@@ -67,6 +81,7 @@ static void merge_and_encode(crew *self)
     self->is_merging = true;
     monitor_leave(line->monitor);
     bool has_more = merge_fill(line->merge, &next->chunk, next->spent);
+    has_more &= !cut_short(line, &next->chunk);
     monitor_enter(line->monitor);
     self->is_merging = false;
     self->has_merged_all = !has_more;
@@ -90,7 +105,7 @@ static bool deliver(pipeline *line, ctfconv_chunk *chunk, GError **error)
         return false;
     report_notices(line->report, chunk->notices);
     line->event_count += chunk->event_count;
-    return true;
+    return report_check(line->report, error);
 }
 
 static void commit(crew *self, parcel *oldest)

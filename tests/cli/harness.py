@@ -94,7 +94,8 @@ class Case(unittest.TestCase):
         done = subprocess.run([CTFCONV, *map(str, arguments)], cwd=self.folder, timeout=300,
                               env={**ENVIRONMENT, **env}, stderr=subprocess.PIPE, **options)
         self.messages = done.stderr.decode()
-        self.assertEqual(done.returncode, status, self.messages)
+        self.assertIn(done.returncode, status if isinstance(status, tuple) else [status],
+                      self.messages)
         return done.stdout
 
     def text(self, *arguments, **options):

@@ -21,9 +21,9 @@ class Ring:
     def page(self, *entries):
         return (b"".join(entries) + bytes(8)).ljust(self.page_size, b"\xa5")[:self.page_size]
 
-    def ticks(self, times):
+    def ticks(self, times, per_page=None):
         """Pages that each start with a stamp, where a tick is a nanosecond."""
-        times, per_page = list(times), (self.page_size - 24) // 24
+        times, per_page = list(times), per_page or (self.page_size - 24) // 24
         return b"".join(
             self.page(self.stamp(times[at] - times[max(at - 1, 0)], times[at]),
                       *(self.marker(times[i] - times[max(i - 1, at)], times[i])

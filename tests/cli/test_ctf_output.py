@@ -78,7 +78,7 @@ class NothingIsLost(Writing):
         def losses(trace):
             self.text(trace)
             return sorted(line.split(" in trace")[0] for line in self.messages.splitlines())
-        self.assertEqual(len(losses("trace")), 3)
+        self.assertEqual(len(losses("trace")), 3 + 1)
         self.assertEqual(losses(self.convert("trace")), losses("trace"))
 
     def test_a_drop_before_any_event_is_counted(self):

@@ -116,7 +116,7 @@ class Losses(Case):
         self.assertEqual(self.times("trace"), [1, 5, 6])
         where = (f'in trace "box" (UID: {UUID}) within stream '
                  f'"{self.folder.resolve()}/trace/stream_0" (stream class ID: 0, stream ID: 0).')
-        self.assertEqual(self.messages.splitlines(), [
+        self.assertEqual(self.messages.splitlines()[:-1], [
             f"ctfconv: WARNING: Tracer discarded {what} between [00:00:00.000000001] and "
             f"[00:00:00.00000000{end}] {where}"
             for what, end in (("1 event", 6), ("2 packets", 5))])
@@ -125,7 +125,7 @@ class Losses(Case):
         self.trace(metadata(), b"".join(ticks(i, number=i, discarded=2 * i) for i in range(31)))
         self.text("trace")
         self.assertEqual(self.messages.count("WARNING"), 10)
-        self.assertIn("lost 60 events in all, in 30 places", self.messages)
+        self.assertIn("lost 60 events in 30 places; -v lists them", self.messages)
         self.text("-v", "trace")
         self.assertEqual(self.messages.count("WARNING"), 30)
         self.text("-q", "trace")

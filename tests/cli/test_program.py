@@ -22,7 +22,7 @@ class Usage(Case):
         self.refuses('"xml" is not one of: ', "-o", "xml", "x")
         self.refuses('--jobs: "0" is not', "-j0", "x")
         self.refuses("x\\e: No such file", "x\033")
-        self.refuses("no CTF trace is here", ".")
+        self.refuses("no trace in a known format is here", ".")
         self.refuses("not a trace in a known format", self.write("notes", "hello"))
 
     def test_it_describes_itself(self):

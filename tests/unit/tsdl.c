@@ -45,7 +45,7 @@ static char *parse(const char *text)
     g_autoptr(GBytes) bytes = g_bytes_new_static(whole, strlen(whole));
     g_autoptr(GPtrArray) notices = ctfconv_notices_new();
     g_autoptr(GError) error = NULL;
-    g_autoptr(ctf_layout) layout = ctf_metadata_parse("m", bytes, notices, &error);
+    g_autoptr(ctf_layout) layout = ctf_metadata_parse(NULL, "m", bytes, notices, &error);
     return g_strdup(layout ? "valid" : error->message);
 }
 

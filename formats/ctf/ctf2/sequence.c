@@ -26,6 +26,9 @@ static bool take_all(ctf2_parser *parser, const ctf_text *text, size_t *at)
         enum json_tokener_error fault = json_tokener_get_error(tokener);
         if (fault != json_tokener_success) {
             *at += json_tokener_get_parse_end(tokener);
+            if (fault == json_tokener_error_depth)
+                return ctf2_fail(parser, "this JSON is nested deeper than the limit of %d",
+                                 MOST_JSON_DEPTH);
             return ctf2_fail(parser, "bad JSON: %s",
                              fault == json_tokener_continue ? "it ends too soon"
                                                             : json_tokener_error_desc(fault));

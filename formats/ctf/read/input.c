@@ -4,6 +4,7 @@
 #include "formats/ctf/metadata.h"
 #include "formats/ctf/read/stream.h"
 #include "formats/ctf/read/trace.h"
+#include "lib/io/tree.h"
 
 typedef struct {
     const ctfconv_input_setup *setup;
@@ -15,10 +16,19 @@ typedef struct {
     ctf_trace *last_trace;
 } opening;
 
+/* Such a file stands for its folder. */
+static bool is_metadata_file(const ctfconv_source *source)
+{
+    g_autofree char *name = g_path_get_basename(source->path);
+    return source->file && g_str_equal(name, "metadata");
+}
+
 static int score(const ctfconv_source *source, const ctfconv_settings *settings G_GNUC_UNUSED)
 {
-    /* Any folder may have traces below it. */
-    return !source->file ? 10 : ctf_is_metadata_file(source) ? 50 : 0;
+    return is_metadata_file(source) ||
+                   (!source->file && io_folder_has(source->files, source->path, "metadata"))
+               ? 80
+               : 0;
 }
 
 static void clear_trace(void *data)
@@ -53,17 +63,7 @@ static ctf_trace *trace_for(opening *self, ctf_layout *layout)
     return trace;
 }
 
-static void add_folder(ctf_trace *trace, const ctf_folder *folder)
-{
-    for (guint i = 0; i < trace->folders->len; i++) {
-        const ctf_folder *other = trace->folders->pdata[i];
-        if (other->device == folder->device && other->inode == folder->inode)
-            return;
-    }
-    g_ptr_array_add(trace->folders, (void *)folder);
-}
-
-static void add_description(opening *self, const ctf_folder *folder, GBytes *text)
+static void add_description(opening *self, const ctfconv_source *folder, GBytes *text)
 {
     ctfconv_trace *trace = ctfconv_trace_new(self->arena);
     trace->path = folder->path;
@@ -72,7 +72,7 @@ static void add_description(opening *self, const ctf_folder *folder, GBytes *tex
     g_ptr_array_add(self->setup->traces, trace);
 }
 
-static bool read_metadata(opening *self, const ctf_folder *folder, GError **error)
+static bool read_metadata(opening *self, const ctfconv_source *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder->path, "metadata", NULL);
     io_file *file = io_files_add(self->setup->files, path, error);
@@ -86,33 +86,40 @@ static bool read_metadata(opening *self, const ctf_folder *folder, GError **erro
 
     if (!self->last_trace || !self->last_trace->layout->identity ||
         !g_bytes_equal(text, self->last_text)) {
-        ctf_layout *layout = ctf_metadata_parse(path, text, self->setup->notices, error);
+        ctf_layout *layout =
+            ctf_metadata_parse(self->setup->files, path, text, self->setup->notices, error);
         if (!layout)
             return false;
         self->last_trace = trace_for(self, layout);
         g_bytes_unref(self->last_text);
         self->last_text = g_steal_pointer(&text);
     }
-    add_folder(self->last_trace, folder);
+    g_ptr_array_add(self->last_trace->folders, (void *)folder);
     return true;
 }
 
 static int compare_folders(const void *a, const void *b)
 {
-    return strcmp((*(ctf_folder *const *)a)->path, (*(ctf_folder *const *)b)->path);
+    return strcmp((*(ctfconv_source *const *)a)->path, (*(ctfconv_source *const *)b)->path);
 }
 
+/* A folder that was named twice counts once. */
 static bool find_folders(const opening *self, GPtrArray *folders, GError **error)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < self->setup->sources->len; i++) {
-        const ctfconv_source *source = self->setup->sources->pdata[i];
-        guint before = folders->len;
-        ctf_discover(source, self->arena, folders, self->setup->notices);
-        if (folders->len == before)
+        ctfconv_source *folder =
+            ctfconv_arena_copy(self->arena, self->setup->sources->pdata[i], sizeof *folder);
+        if (!score(folder, NULL))
             return ctfconv_fail(
                 error, CTFCONV_ERROR_INPUT,
                 "%s: no CTF trace is here; one is a folder with a file named `metadata`",
-                source->path);
+                folder->path);
+        if (folder->file)
+            folder->path =
+                ctfconv_arena_adopt(self->arena, g_path_get_dirname(folder->path), g_free);
+        if (g_hash_table_add(seen, io_identity_of(folder->files, folder->path)))
+            g_ptr_array_add(folders, folder);
     }
     g_ptr_array_sort(folders, compare_folders);
     return true;

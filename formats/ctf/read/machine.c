@@ -339,6 +339,7 @@ char *ctf_machine_describe(const ctf_machine *machine, ctf_result result)
         [CTF_WIDE_INTEGER] = {"a variable-length integer has more than the limit of 64 bits"},
         [CTF_EMPTY_EVENT] = {"data remains, but the event that the metadata describes has no size"},
         [CTF_TOO_MANY_ELEMENTS] = {"this has more empty elements than the limit of 65536"},
+        [CTF_UNTIMELY] = {"bytes are missing from this packet, somewhere before here"},
     };
     return causes[result].has_detail
                ? g_strdup_printf("%s: %" PRIu64, causes[result].text, machine->detail)

@@ -25,6 +25,7 @@ typedef enum {
     CTF_WIDE_INTEGER,
     CTF_EMPTY_EVENT,
     CTF_TOO_MANY_ELEMENTS,
+    CTF_UNTIMELY,
 } ctf_result;
 
 typedef struct {

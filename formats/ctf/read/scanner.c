@@ -7,7 +7,6 @@ enum {
     SMALL_PACKET = 4 << 10,
     NARROW_WINDOW = 512,
     WIDE_WINDOW = 64 << 10,
-
 };
 
 struct ctf_scanner {
@@ -90,53 +89,122 @@ static char *read_head(ctf_scanner *self, ctf_cursor *cursor, size_t window)
     }
 }
 
-/* Where the next magic number is, from `offset` on; or the file's size. */
-static uint64_t find_magic(ctf_scanner *self, io_file *file, uint64_t offset)
+/* Where the next magic number starts, from `offset` up to `end`; or else `end`. */
+static uint64_t find_magic(ctf_scanner *self, io_file *file, uint64_t offset, uint64_t end)
 {
     if (!self->layout->role_sizes[CTF_ROLE_MAGIC])
-        return file->size;
+        return end;
     const ctf_field *field = ctf_child(self->layout->packet_header, 0);
     uint32_t magic = field->byte_order == CTF_BIG_ENDIAN ? GUINT32_TO_BE(self->layout->magic)
                                                          : GUINT32_TO_LE(self->layout->magic);
     for (size_t size;
-         (size = look_at(self, file, offset, sizeof magic, WIDE_WINDOW)) >= sizeof magic;
+         offset < end &&
+         (size = look_at(self, file, offset, sizeof magic,
+                         (size_t)MIN(WIDE_WINDOW, end - offset + NARROW_WINDOW))) >= sizeof magic;
          offset += size - (sizeof magic - 1)) {
+        size = (size_t)MIN(size, end - offset + sizeof magic - 1);
         const uint8_t *found = memmem(window_at(self, offset), size, &magic, sizeof magic);
         if (found)
             return offset + (uint64_t)(found - window_at(self, offset));
     }
-    return file->size;
+    return end;
 }
 
-static void recover(ctf_scanner *self, ctf_cursor *cursor)
+/* Moves to the first packet from `offset` up to `end`, or else to `end`. */
+static bool find_packet(ctf_scanner *self, ctf_cursor *cursor, uint64_t offset, uint64_t end)
 {
-    while ((cursor->offset = find_magic(self, cursor->file, cursor->offset + 1)) <
-           cursor->file->size) {
-        g_autofree char *fault = read_head(self, cursor, WIDE_WINDOW);
+    for (; (cursor->offset = find_magic(self, cursor->file, offset, end)) < end;
+         offset = cursor->offset + 1) {
+        g_autofree char *fault = read_head(self, cursor, NARROW_WINDOW);
         if (!fault)
-            return;
+            return true;
     }
+    return false;
+}
+
+bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset)
+{
+    bool is_found = find_packet(scanner, cursor, offset + 1, cursor->file->size);
+    g_clear_error(&scanner->error);
+    return is_found;
+}
+
+/* Padding can hold what a buffer held before. Either sign may be damaged, so both must agree. */
+static bool is_stale(const ctf_head *found, const ctf_head *around)
+{
+    if (around->stream->role_sizes[CTF_ROLE_CLOCK] < 64)
+        return found->sequence < around->sequence;
+    return found->begin < around->begin && (!around->end || around->begin <= around->end) &&
+           found->sequence <= around->sequence;
+}
+
+/*
+ * Where bytes are missing or a size is wrong, the next packet starts within this one.
+ * If nothing `is_odd` where it is said to end, only its padding is searched.
+ */
+static bool find_overlap(ctf_scanner *self, ctf_cursor *cursor, bool is_odd, GPtrArray *notices)
+{
+    const ctf_head *head = &cursor->head;
+    uint64_t end = MIN(cursor->offset + head->size, cursor->file->size);
+    uint64_t bits = is_odd ? head->bits : head->content_bits;
+    ctf_cursor next = *cursor;
+    if (!head->stream || !find_packet(self, &next, cursor->offset + (bits + 7) / 8, end) ||
+        is_stale(&next.head, head))
+        return false;
+    ctf_doubt doubt = !is_odd                          ? CTF_TRUSTED
+                      : ctf_can_vouch_for_events(head) ? CTF_DOUBTED
+                                                       : CTF_DISTRUSTED;
+    ctfconv_notify_damage(
+        notices, cursor->file->path, cursor->offset,
+        doubt == CTF_DISTRUSTED ? next.offset - cursor->offset : 0,
+        "this packet is shorter than its head says: the next one starts within it");
+    next.left = (ctf_departure){next.offset, doubt};
+    *cursor = next;
+    return true;
+}
+
+static bool advance(ctf_scanner *self, ctf_cursor *cursor, GPtrArray *notices)
+{
+    io_file *file = cursor->file;
+    const ctf_head *head = &cursor->head;
+    bool is_dense = head->stream && head->size <= SMALL_PACKET;
+    uint64_t start = cursor->offset + head->size;
+    bool is_unusual =
+        head->size != cursor->usual_size && head->size * 8 - head->content_bits >= head->bits;
+    cursor->usual_size = head->size;
+    cursor->left =
+        (ctf_departure){MIN(start, file->size), start > file->size ? CTF_DOUBTED : CTF_TRUSTED};
+
+    ctf_cursor next = *cursor;
+    next.offset = start;
+    g_autofree char *fault =
+        start < file->size ? read_head(self, &next, is_dense ? WIDE_WINDOW : NARROW_WINDOW) : NULL;
+    bool is_odd = fault || start > file->size;
+    if ((is_odd || is_unusual) && find_overlap(self, cursor, is_odd, notices))
+        return true;
+    *cursor = next;
+    if (!fault || (!self->error && io_file_is_unused_from(file, start)))
+        return !fault && start < file->size;
+
+    cursor->left.doubt = CTF_DOUBTED;
+    bool is_found = find_packet(self, cursor, start + 1, file->size);
+    if (!self->error)
+        ctfconv_notify_damage(notices, file->path, start, cursor->offset - start, fault);
+    return is_found;
 }
 
 bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *notices)
 {
-    io_file *file = cursor->file;
-    bool is_dense = cursor->head.stream && cursor->head.size <= SMALL_PACKET;
-    uint64_t start = cursor->offset + cursor->head.size;
-    cursor->offset = start;
-    if (start >= file->size)
-        return false;
-    g_autofree char *fault = read_head(scanner, cursor, is_dense ? WIDE_WINDOW : NARROW_WINDOW);
-    if (!fault)
-        return true;
-    if (!scanner->error && io_file_is_unused_from(file, start))
-        return false;
-
-    recover(scanner, cursor);
+    bool has_wrapped = cursor->offset < cursor->oldest;
+    bool is_found = advance(scanner, cursor, notices);
+    if (!is_found && cursor->oldest && !has_wrapped) {
+        has_wrapped = true;
+        cursor->offset = cursor->newer;
+        g_autofree char *fault = read_head(scanner, cursor, NARROW_WINDOW);
+        is_found = !fault;
+    }
     if (scanner->error)
         ctfconv_notify(notices, CTFCONV_NOTICE_DAMAGE, "%s", scanner->error->message);
-    else
-        ctfconv_notify_damage(notices, file->path, start, cursor->offset - start, fault);
     g_clear_error(&scanner->error);
-    return cursor->offset < file->size;
+    return is_found && !(has_wrapped && cursor->offset >= cursor->oldest);
 }

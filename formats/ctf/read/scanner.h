@@ -2,14 +2,25 @@
 #ifndef CTF_READ_SCANNER_H
 #define CTF_READ_SCANNER_H
 
-#include "formats/ctf/read/head.h"
+#include "formats/ctf/read/doubt.h"
 #include "lib/io/file.h"
+
+/* What shows of a packet once the next one has been looked for. */
+typedef struct {
+    uint64_t end; /* sooner than its head says, if the next packet or the file's end is */
+    ctf_doubt doubt;
+} ctf_departure;
 
 /* A place in a file, and the packet that starts there. */
 typedef struct {
     io_file *file;
     uint64_t offset;
     ctf_head head;
+    uint64_t usual_size; /* that of the packet before */
+    ctf_departure left;  /* of that packet */
+
+    /* In a rotated file, `newer` comes after the last packet, and the packets end at `oldest`. */
+    uint64_t newer, oldest;
 } ctf_cursor;
 
 /* Working memory, which is worth keeping from one packet to the next. */
@@ -24,5 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ctf_scanner, ctf_scanner_free)
  * there is none.
  */
 bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *notices);
+
+/* Moves a cursor to the first packet after an offset. False if there is none. */
+bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset);
 
 #endif

@@ -83,6 +83,12 @@ static ctf_result open_packet(filling *self, const ctfconv_packet **opened)
         self->head.is_exact = false;
     }
 
+    if (span->end < span->file->size && self->head.size > span->end - span->offset) {
+        self->head.size = span->end - span->offset;
+
+        self->head.content_bits = MIN(self->head.content_bits, self->head.size * 8);
+    }
+
     *packet = (ctfconv_packet){span->stream, self->batch->tape, span->packet_number,
                                ctf_head_instant(&self->head, CTF_ROLE_CLOCK),
                                ctf_head_instant(&self->head, CTF_ROLE_END_TIME)};
@@ -168,11 +174,15 @@ static ctf_result fill(filling *self)
         ctf_result result = open_packet(self, &packet);
         if (result != CTF_DONE)
             return result;
+        size_t first = self->batch->event_count;
+        uint64_t clock = self->machine.registers[CTF_ROLE_CLOCK];
         result = ctf_machine_run_events(&self->machine, span->layout, self->head.stream, packet,
                                         self->head.content_bits, self->batch);
         self->batch->tape = self->machine.tape;
         self->batch->tape_end = self->machine.tape_end;
         span->clock = self->machine.registers[CTF_ROLE_CLOCK];
+        if (span->ends_in_doubt && span->offset + self->head.size >= span->end)
+            result = ctf_check_doubted(&self->head, self->batch, first, clock, result);
         if ((result = settle(self, result)) != CTF_DONE)
             return result;
     }

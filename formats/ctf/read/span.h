@@ -14,6 +14,7 @@ typedef struct {
     io_file *file;
     uint64_t offset, end; /* of the packet that it has come to, and of the last one */
     uint64_t packet_number;
+    bool ends_in_doubt; /* bytes may be missing from its last packet */
 
     /* A packed packet is a span by itself. If it is compressed, `file` becomes a copy in memory. */
     ctf_head *packed; /* until it has been checked */

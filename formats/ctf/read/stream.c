@@ -69,7 +69,8 @@ static const ctf_cursor *peek_packet(ctf_stream *self)
     return first ? &first->cursor : NULL;
 }
 
-static void pass_packet(ctf_stream *self, ctf_scanner *scanner)
+/* Returns what the scanner then knows of the packet that it left. */
+static ctf_departure pass_packet(ctf_stream *self, ctf_scanner *scanner)
 {
     part *first = g_queue_peek_head(&self->parts);
     if (!ctf_scanner_advance(scanner, &first->cursor, self->notices))
@@ -77,6 +78,7 @@ static void pass_packet(ctf_stream *self, ctf_scanner *scanner)
     else if (self->parts.length > 1 &&
              compare_parts(first, g_queue_peek_nth(&self->parts, 1), NULL) > 0)
         g_queue_insert_sorted(&self->parts, g_queue_pop_head(&self->parts), compare_parts, NULL);
+    return first->cursor.left;
 }
 
 /* Snapshots of one buffer have packets in common. */
@@ -131,7 +133,7 @@ static bool can_extend(const ctf_span *span, const ctf_cursor *packet)
 {
     return !span->file || (packet->file == span->file && packet->offset == span->end &&
                            span->end - span->offset < SPAN_SIZE && !span->packed &&
-                           !ctf_head_is_packed(&packet->head));
+                           !span->ends_in_doubt && !ctf_head_is_packed(&packet->head));
 }
 
 static void extend(ctf_span *span, const ctf_cursor *packet, uint64_t number)
@@ -166,10 +168,14 @@ static bool take_packet(ctf_stream *self, ctf_scanner *scanner, ctf_span *span,
         return false;
 
     ctfconv_notices_move(span->notices, self->notices);
-    pass_packet(self, scanner);
+    ctf_departure left = pass_packet(self, scanner);
     self->previous = packet;
-    if (self->public.is_sequential || !is_unwanted(&before, &packet, peek_packet(self), wanted))
+    if (left.doubt != CTF_DISTRUSTED &&
+        (self->public.is_sequential || !is_unwanted(&before, &packet, peek_packet(self), wanted))) {
         extend(span, &packet, self->packet_count);
+        span->end = left.end;
+        span->ends_in_doubt = left.doubt;
+    }
     self->packet_count++;
     return true;
 }
@@ -192,21 +198,30 @@ ctfconv_span *ctf_stream_frame(ctfconv_stream *stream, ctfconv_period wanted)
     return &span->public;
 }
 
-/* The time of a packet's last event, or else its begin time. */
-static int64_t time_of_last_event(ctf_stream *self, const ctf_cursor *packet)
+/* Decodes from a packet to `end`, up to any damage. Sets `*time` to that of each event. */
+static bool decode_aside(ctf_layout *layout, const ctfconv_stream *stream, const ctf_cursor *packet,
+                         uint64_t end, int64_t *time)
 {
-    ctf_span *span = ctf_span_new(self->layout, &self->public);
+    ctf_span *span = ctf_span_new(layout, stream);
     extend(span, packet, 0);
+    span->end = MIN(end, packet->file->size);
     span->clock = packet->head.begin;
-    int64_t time = begin_time(packet);
     ctfconv_batch *batch = batch_new(128 << 10);
-    for (bool has_more = true; has_more; batch_reset(batch)) {
+    bool is_sound = true;
+    for (bool has_more = true; has_more && is_sound; batch_reset(batch)) {
         has_more = ctf_span_decode(&span->public, batch);
-        time = batch->event_count ? batch->events[batch->event_count - 1].at.time : time;
+        is_sound = batch->notices->len == 0;
+        *time = batch->event_count ? batch->events[batch->event_count - 1].at.time : *time;
     }
     batch_free(batch);
     ctf_span_free(&span->public);
-    return time;
+    return is_sound;
+}
+
+bool ctf_stream_is_sound(ctf_layout *layout, const ctf_cursor *first)
+{
+    ctfconv_stream stream = {.class = first->head.stream->class};
+    return decode_aside(layout, &stream, first, UINT64_MAX, &(int64_t){0});
 }
 
 bool ctf_stream_measure(ctfconv_stream *stream, ctfconv_period *period)
@@ -226,7 +241,9 @@ bool ctf_stream_measure(ctfconv_stream *stream, ctfconv_period *period)
         } while (ctf_scanner_advance(scanner, &cursor, ignored));
     }
     period->end = ctf_head_instant(&last.head, CTF_ROLE_END_TIME).time;
-    if (period->end == CTFCONV_NO_TIME || ctf_may_overrun_packets(self->layout->trace))
-        period->end = time_of_last_event(self, &last);
+    if (period->end == CTFCONV_NO_TIME || ctf_may_overrun_packets(self->layout->trace)) {
+        period->end = begin_time(&last);
+        decode_aside(self->layout, stream, &last, last.offset + last.head.size, &period->end);
+    }
     return true;
 }

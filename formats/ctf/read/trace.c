@@ -1,7 +1,10 @@
 /* Sorts a trace's files into streams. */
 #include "formats/ctf/read/trace.h"
 
+#include "formats/ctf/read/start.h"
 #include "formats/ctf/read/stream.h"
+#include "lib/io/text.h"
+#include "lib/io/tree.h"
 
 #include <inttypes.h>
 
@@ -32,26 +35,54 @@ static void add_file(sorting *self, const ctf_cursor *first)
     g_ptr_array_add(self->setup->streams, stream);
 }
 
-static void open_file(sorting *self, const char *path)
+static void open_file(sorting *self, io_file *file)
 {
-    g_autoptr(GError) error = NULL;
-    ctf_cursor first = {.file = io_files_add(self->setup->files, path, &error)};
-    if (!first.file)
-        ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
-    else if (ctf_scanner_advance(self->scanner, &first, self->notices))
+    ctf_cursor first = {.file = file};
+    if (ctf_scanner_advance(self->scanner, &first, self->notices)) {
+        ctf_choose_start(self->scanner, &first, self->notices);
         add_file(self, &first);
+    }
 }
 
-static void open_folder(sorting *self, const ctf_folder *folder)
+/* Where packets have no magic number, only decoding tells a stream from a README. */
+static bool is_stream(const sorting *self, io_file *file)
+{
+    g_autoptr(GPtrArray) notices = ctfconv_notices_new();
+    ctf_cursor first = {.file = file};
+    return ctf_scanner_advance(self->scanner, &first, notices) &&
+           (self->layout->role_sizes[CTF_ROLE_MAGIC] || ctf_stream_is_sound(self->layout, &first));
+}
+
+static void open_folder(sorting *self, const ctfconv_source *folder)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) names = io_list_folder(folder->path, &error);
+    g_autoptr(GPtrArray) names = io_list_folder(folder->files, folder->path, &error),
+                         texts = g_ptr_array_new();
     if (!names)
         ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
+    bool has_binary = false;
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder->path, names->pdata[i], NULL);
-        if (!g_str_equal(names->pdata[i], "metadata") && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            open_file(self, path);
+        g_autoptr(GError) fault = NULL;
+        if (g_str_equal(names->pdata[i], "metadata") || io_kind_of(folder->files, path) != IO_FILE)
+            continue;
+        io_file *file = io_files_add(folder->files, path, &fault);
+        if (!file) {
+            ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", fault->message);
+        } else if (io_file_is_text(file) && !is_stream(self, file)) {
+            g_ptr_array_add(texts, file);
+        } else {
+            has_binary |= file->size > 0;
+            open_file(self, file);
+        }
+    }
+    for (guint i = 0; i < texts->len; i++) {
+        io_file *file = texts->pdata[i];
+        if (has_binary)
+            ctfconv_notify(self->notices, CTFCONV_NOTICE_WARNING,
+                           "%s: this is text, not a stream, and is ignored", file->path);
+        else
+            open_file(self, file);
     }
 }
 
@@ -59,7 +90,7 @@ static void open_folder(sorting *self, const ctf_folder *folder)
 static void name_trace(const ctf_trace *trace)
 {
     ctfconv_trace *model = trace->layout->trace;
-    const ctf_folder *first = trace->folders->pdata[0];
+    const ctfconv_source *first = trace->folders->pdata[0];
     const char *host = ctfconv_trace_get_text(model, "hostname"),
                *below = trace->folders->len == 1 ? first->below : "";
     model->name = ctfconv_arena_printf(trace->layout->arena, "%s%s%s", host ? host : "",

@@ -3,11 +3,11 @@
 #define CTF_READ_TRACE_H
 
 #include "formats/ctf/layout.h"
-#include "formats/ctf/read/discover.h"
+#include <ctfconv/format.h>
 
 typedef struct {
     ctf_layout *layout;
-    GPtrArray *folders; /* of ctf_folder, in the order of their paths */
+    GPtrArray *folders; /* of ctfconv_source, in the order of their paths */
 } ctf_trace;
 
 /* Names the trace, and adds it and its streams to the setup. */

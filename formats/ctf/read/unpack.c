@@ -76,16 +76,20 @@ bool ctf_unpack(const ctf_cursor *packet, io_file **unpacked, GError **error)
     if (end > CTF_MAX_UNPACKED)
         return FAIL("this packet can only be read whole, and is larger than the limit of 256 MiB");
 
-    g_autofree uint8_t *stored = g_malloc((size_t)end);
-    if (!io_file_read(packet->file, packet->offset, stored, (size_t)end, error) ||
+    size_t needed = (size_t)(head->checksum_scheme ? end : start);
+    g_autofree uint8_t *stored = g_malloc(needed);
+    if (!io_file_read(packet->file, packet->offset, stored, needed, error) ||
         !verify(head, stored, (size_t)start, (size_t)end, error))
         return false;
     if (!head->compression)
         return true;
 
     g_autoptr(GByteArray) plain = g_byte_array_append(g_byte_array_new(), stored, (guint)start);
-    if (end > start && !(head->compression == GZIP ? io_inflate : io_decompress)(
-                           stored + start, (size_t)(end - start), plain, CTF_MAX_UNPACKED, error))
+    io_codec codec = head->compression == GZIP ? IO_GZIP
+                     : head->compression == XZ ? IO_XZ
+                                               : IO_BZIP2;
+    io_range packed = {packet->file, packet->offset + start, end - start};
+    if (end > start && !io_decompress_into(codec, packed, plain, CTF_MAX_UNPACKED, error))
         return false;
     g_autofree char *name = g_strdup_printf("%s (the packet at offset %" PRIu64 ", unpacked)",
                                             packet->file->path, packet->offset);

@@ -1,0 +1,36 @@
+/* The inside of a ctfconv_files, for this folder alone. */
+#ifndef IO_FILES_H
+#define IO_FILES_H
+
+#include "lib/io/file.h"
+
+#include <pthread.h>
+
+struct ctfconv_files {
+    const atomic_bool *cancelled;
+    ctfconv_arena *arena;
+    GPtrArray *all; /* the files on disk */
+
+    pthread_mutex_t lock; /* for the descriptors */
+    GQueue idle;          /* open but not being read; the least recently used first */
+    size_t most_idle;
+
+    GHashTable *unpacked; /* path -> what it stands for, in place of the disk; see tree.c */
+    io_file *spool;       /* NULL until something is unpacked */
+    uint64_t allowance;   /* how large that may grow */
+};
+
+/* A file whose bytes are some of another's. */
+io_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range);
+bool io_file_is_part(const io_file *file);
+/* Takes a descriptor, and keeps it open. The file is empty until its `size` is changed. */
+io_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor);
+int io_file_descriptor(const io_file *file);
+
+/* The file that was unpacked to this path, or NULL. */
+io_file *io_find_unpacked(const ctfconv_files *files, const char *path);
+/* These make a path stand for a file, or for a folder. */
+void io_mount_file(ctfconv_files *files, const char *path, io_file *file);
+void io_mount_folder(ctfconv_files *files, const char *path);
+
+#endif

@@ -1,0 +1,20 @@
+/* Turns what the user named into sources: searches folders, unpacks archives, and detects formats.
+ */
+#ifndef PIPELINE_SEARCH_H
+#define PIPELINE_SEARCH_H
+
+#include <ctfconv/conversion.h>
+
+typedef struct {
+    const ctfconv_conversion *conversion;
+    const ctfconv_format *forced; /* or NULL */
+    ctfconv_arena *arena;
+    ctfconv_files *files;
+    GPtrArray *notices;
+    GHashTable *sources_of; /* ctfconv_format -> a list of ctfconv_source */
+} search;
+
+/* Adds at least one source, or fails. */
+bool search_input(const search *self, const char *path, GError **error);
+
+#endif

@@ -1,0 +1,57 @@
+/*
+ * The one libFuzzer program. It converts a folder in which one file is the fuzzer's input, so which
+ * parser it tests depends on the folder. run.py lays those out.
+ *
+ * FUZZ_FILE names that file, and FUZZ_INPUT what is converted. FUZZ_OPTIONS has a NAME=VALUE on
+ * each line, where a value of @ stands for the input's text. The output's format depends on the
+ * input.
+ */
+#include <ctfconv/conversion.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const char *const outputs[][2] = {
+    {"output-format", "text"}, {"output-format", "json"}, {"style", "trace-cmd"},
+    {"style", "qemu-log"},     {"output-format", "ctf"},  {"style", "simpletrace"},
+};
+
+static void add_options(ctfconv_settings *settings, const uint8_t *data, size_t size)
+{
+    g_auto(GStrv) lines = g_strsplit(g_getenv("FUZZ_OPTIONS"), "\n", 0);
+    g_autofree char *text = g_strndup((const char *)data, size);
+    for (char **line = lines; *line; line++) {
+        char *value = *line;
+        const char *name = strsep(&value, "=");
+        ctfconv_settings_add(settings, name, g_strcmp0(value, "@") == 0 ? text : value);
+    }
+}
+
+static void check_message(const char *line, void *unused G_GNUC_UNUSED)
+{
+    if (!g_utf8_validate(line, -1, NULL) || strpbrk(line, "\n\033"))
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!g_file_set_contents_full(g_getenv("FUZZ_FILE"), (const char *)data, (gssize)size,
+                                  G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+        abort();
+    g_autoptr(ctfconv_settings) settings = ctfconv_settings_new();
+    const char *const *output = outputs[size % G_N_ELEMENTS(outputs)];
+    ctfconv_settings_add(settings, output[0], output[1]);
+    ctfconv_settings_add(settings, "output",
+                         g_str_equal(output[1], "ctf") ? "written" : "/dev/null");
+    ctfconv_settings_add(settings, "force", NULL);
+    ctfconv_settings_add(settings, "jobs", "1");
+    add_options(settings, data, size);
+
+    ctfconv_conversion conversion = {ctfconv_builtin_formats(),
+                                     (const char *[]){g_getenv("FUZZ_INPUT"), NULL}, settings,
+                                     check_message};
+    g_autoptr(GError) error = NULL;
+    if (ctfconv_convert(&conversion, &error) == CTFCONV_FAILED)
+        check_message(error->message, NULL);
+    return 0;
+}

@@ -8,10 +8,15 @@ ctfconv_LDADD = $(LDADD) $(POPT_LIBS)
 ctfconv_SOURCES = \
 	converter/main.c \
 	converter/options.c \
-	converter/options.h
+	converter/options.h \
+	converter/progress.c \
+	converter/progress.h
 
 noinst_LIBRARIES = libctfconv.a
 libctfconv_a_SOURCES = \
+	formats/csv/columns.c \
+	formats/csv/columns.h \
+	formats/csv/csv.c \
 	formats/ctf-metadata/ctf_metadata.c \
 	formats/ctf/ctf.c \
 	formats/ctf/finish.c \
@@ -84,6 +89,17 @@ libctfconv_a_SOURCES = \
 	formats/dummy/dummy.c \
 	formats/formats.c \
 	formats/json/json.c \
+	formats/perfetto/packets.c \
+	formats/perfetto/packets.h \
+	formats/perfetto/pairs.c \
+	formats/perfetto/pairs.h \
+	formats/perfetto/perfetto.c \
+	formats/perfetto/proto.c \
+	formats/perfetto/proto.h \
+	formats/perfetto/timeline.c \
+	formats/perfetto/timeline.h \
+	formats/perfetto/tracks.c \
+	formats/perfetto/tracks.h \
 	formats/ring/entry.h \
 	formats/ring/messages.c \
 	formats/ring/messages.h \
@@ -106,6 +122,11 @@ libctfconv_a_SOURCES = \
 	formats/simpletrace/record.c \
 	formats/simpletrace/record.h \
 	formats/simpletrace/simpletrace.c \
+	formats/stats/json.c \
+	formats/stats/stats.c \
+	formats/stats/tally.c \
+	formats/stats/tally.h \
+	formats/stats/text.c \
 	formats/text/babeltrace.c \
 	formats/text/qemu.c \
 	formats/text/style.h \
@@ -153,13 +174,19 @@ libctfconv_a_SOURCES = \
 	lib/model/error.c \
 	lib/model/lookup.c \
 	lib/model/lookup.h \
+	lib/model/nearest.c \
+	lib/model/nearest.h \
 	lib/model/notice.c \
+	lib/model/path.c \
+	lib/model/path.h \
 	lib/model/range_map.c \
 	lib/model/range_map.h \
 	lib/model/schema.c \
 	lib/pipeline/bound.c \
 	lib/pipeline/bound.h \
 	lib/pipeline/conversion.c \
+	lib/pipeline/extent.c \
+	lib/pipeline/extent.h \
 	lib/pipeline/feeder.c \
 	lib/pipeline/feeder.h \
 	lib/pipeline/inputs.c \
@@ -188,6 +215,8 @@ libctfconv_a_SOURCES = \
 	lib/print/escape.h \
 	lib/print/floats.c \
 	lib/print/floats.h \
+	lib/print/json.c \
+	lib/print/json.h \
 	lib/print/message.c \
 	lib/print/message.h \
 	lib/print/printer.c \
@@ -197,6 +226,16 @@ libctfconv_a_SOURCES = \
 	lib/print/template.h \
 	lib/print/times.c \
 	lib/print/times.h \
+	lib/select/check.c \
+	lib/select/check.h \
+	lib/select/condition.c \
+	lib/select/condition.h \
+	lib/select/expression.c \
+	lib/select/expression.h \
+	lib/select/filter.c \
+	lib/select/filter.h \
+	lib/select/glob.c \
+	lib/select/glob.h \
 	lib/symbols/cache.c \
 	lib/symbols/cache.h \
 	lib/symbols/program.c \
@@ -267,6 +306,7 @@ tests_unit_tests_SOURCES = \
 	tests/unit/pipeline.c \
 	tests/unit/printf.c \
 	tests/unit/range_map.c \
+	tests/unit/select.c \
 	tests/unit/suites.h \
 	tests/unit/times.c \
 	tests/unit/tsdl.c
@@ -282,13 +322,16 @@ cli_tests = \
 	tests/cli/test_ctf_traces.py \
 	tests/cli/test_ctf_versions.py \
 	tests/cli/test_damage.py \
+	tests/cli/test_filters.py \
 	tests/cli/test_ftrace.py \
 	tests/cli/test_limits.py \
 	tests/cli/test_outputs.py \
+	tests/cli/test_perfetto.py \
 	tests/cli/test_program.py \
 	tests/cli/test_ring.py \
 	tests/cli/test_selection.py \
 	tests/cli/test_simpletrace.py \
+	tests/cli/test_tables.py \
 	tests/cli/test_trace_cmd.py
 
 TESTS = tests/corpus.sh $(check_PROGRAMS) $(cli_tests)

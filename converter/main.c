@@ -1,5 +1,6 @@
 /* The ctfconv program: messages, signals and the exit status. */
 #include "converter/options.h"
+#include "converter/progress.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -10,8 +11,9 @@ enum { STATUS_COMPLETE, STATUS_FAILED, STATUS_MISUSED, STATUS_DAMAGED };
 static ctfconv_conversion conversion;
 static atomic_int caught_signal;
 
-static void print_message(const char *line, void *unused G_GNUC_UNUSED)
+static void print_message(const char *line, void *bar)
 {
+    progress_erase(bar);
     fprintf(stderr, "ctfconv: %s\n", line);
 }
 
@@ -47,13 +49,21 @@ static int convert(void)
         catch_signals();
 
     g_autoptr(GError) error = NULL;
-    ctfconv_outcome outcome = ctfconv_convert(&conversion, &error);
+    static progress_bar bar;
+    bool shows_progress;
+    ctfconv_outcome outcome = CTFCONV_FAILED;
+    if (progress_begin(&bar, conversion.settings, &shows_progress, &error)) {
+        conversion.on_progress = shows_progress ? progress_draw : NULL;
+        conversion.data = &bar;
+        outcome = ctfconv_convert(&conversion, &error);
+    }
+    progress_erase(&bar);
     if (caught_signal)
         die_of(caught_signal);
     else if (g_error_matches(error, CTFCONV_ERROR, CTFCONV_ERROR_CLOSED_PIPE))
         die_of(SIGPIPE);
     else if (error)
-        print_message(error->message, NULL);
+        print_message(error->message, &bar);
     return outcome == CTFCONV_COMPLETE  ? STATUS_COMPLETE
            : outcome == CTFCONV_DAMAGED ? STATUS_DAMAGED
                                         : STATUS_FAILED;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static const ctfconv_option own_options[] = {
+    {"progress", 0, "WHEN", "show a progress bar: auto (the default), never or always"},
     {"list-formats", 0, NULL, "list the formats, and exit"},
     {"help", 'h', NULL, "show this help, and exit"},
     {"version", 'V', NULL, "show the version, and exit"},
@@ -54,7 +55,7 @@ static void add_groups(tables *self, const ctfconv_format *const *formats)
             add_group(self, ctfconv_arena_printf(self->arena, "With -o %s:", format->name),
                       format->output->options);
     }
-    add_group(self, "Help:", own_options);
+    add_group(self, "The program:", own_options);
 }
 
 static void list_formats(const ctfconv_format *const *formats)

@@ -2,13 +2,14 @@
 #include <ctfconv/format.h>
 
 extern const ctfconv_format ctf_format, simpletrace_format, ring_format, ftrace_format, text_format,
-    json_format, ctf_metadata_format, dummy_format;
+    json_format, csv_format, perfetto_format, stats_format, ctf_metadata_format, dummy_format;
 
 const ctfconv_format *const *ctfconv_builtin_formats(void)
 {
     static const ctfconv_format *const formats[] = {
-        &ctf_format,  &simpletrace_format,  &ring_format,  &ftrace_format, &text_format,
-        &json_format, &ctf_metadata_format, &dummy_format, NULL,
+        &ctf_format,   &simpletrace_format,  &ring_format,  &ftrace_format,
+        &text_format,  &json_format,         &csv_format,   &perfetto_format,
+        &stats_format, &ctf_metadata_format, &dummy_format, NULL,
     };
     return formats;
 }

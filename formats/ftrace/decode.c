@@ -302,7 +302,9 @@ bool ftrace_decode(ctfconv_span *span, ctfconv_batch *batch)
     ftrace_span *self = (ftrace_span *)span;
     g_autoptr(GError) error = NULL;
     ctfconv_notices_move(batch->notices, self->notices);
+    uint64_t size = self->unpacked ? 0 : self->pages.size;
     bool has_more = unpack(self, &error) && fill(self, batch, &error);
+    batch->advance = size - (self->unpacked ? 0 : self->pages.size);
     if (error)
         ctfconv_notify(batch->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message)->count =
             self->pages.size;

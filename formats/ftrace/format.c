@@ -34,13 +34,17 @@ static const char *end_of_literal(const char *at)
     return at;
 }
 
-/* Brackets and quotes must pair up. The parser recurses for each bracket and each operator. */
+/*
+ * Brackets and quotes must pair up. The parser recurses for each bracket and each operator, and
+ * works out the values of a table without looking for a divisor of zero.
+ */
 static bool has_sound_print_format(const char *text)
 {
     static const char openers[] = "([{", closers[] = ")]}";
     struct {
         char closer;
         unsigned depth; /* of the parser, at the opener */
+        bool is_in_table;
     } open[MOST_NESTING + 1] = {{0}}, *innermost = open;
     unsigned depth = 0;
     for (const char *at = text, *opener; *at && depth < MOST_NESTING; at++) {
@@ -50,10 +54,13 @@ static bool has_sound_print_format(const char *text)
         } else if ((opener = strchr(openers, *at))) {
             (++innermost)->closer = closers[opener - openers];
             innermost->depth = ++depth;
+            innermost->is_in_table = *at == '{' || innermost[-1].is_in_table;
         } else if (strchr(closers, *at)) {
             if (*at != innermost->closer)
                 return false;
             depth = innermost--->depth;
+        } else if ((*at == '/' || *at == '%') && innermost->is_in_table) {
+            return false;
         } else {
             depth =
                 *at == ',' ? innermost->depth : depth + (strchr("+-*/%&|^<>=!~?:", *at) != NULL);

@@ -2,6 +2,7 @@
 #include "formats/ftrace/input.h"
 #include "formats/ftrace/stream.h"
 #include "lib/io/rotation.h"
+#include "lib/model/batch.h"
 
 enum { SPAN_BYTES = 256 << 10 };
 
@@ -67,6 +68,7 @@ static uint64_t find_last_before(const ftrace_stream *self, uint64_t offset, int
 
 static void find_extent(ftrace_stream *self)
 {
+    self->has_begun = true;
     io_range data = self->cpu->data;
     uint64_t present = data.file->size - MIN(data.offset, data.file->size);
     self->is_cut = data.size > present;
@@ -86,6 +88,7 @@ static void find_extent(ftrace_stream *self)
 
 static void narrow_extent(ftrace_stream *self, ctfconv_period wanted)
 {
+    self->narrowed = wanted;
     if (wanted.begin > INT64_MIN)
         self->next = find_last_before(self, self->next, wanted.begin);
     if (wanted.end < INT64_MAX) {
@@ -99,11 +102,10 @@ ctfconv_span *ftrace_frame(ctfconv_stream *stream, ctfconv_period wanted)
 {
     ftrace_stream *self = (ftrace_stream *)stream;
     const ftrace_cpu *cpu = self->cpu;
-    if (!self->has_begun) {
+    if (!self->has_begun)
         find_extent(self);
+    if (wanted.begin != self->narrowed.begin || wanted.end != self->narrowed.end)
         narrow_extent(self, wanted);
-        self->has_begun = true;
-    }
     if (self->next == self->end && self->newer.size) {
         self->next = self->newer.offset;
         self->end = self->next + self->newer.size;
@@ -141,4 +143,20 @@ void ftrace_free_span(ctfconv_span *span)
     g_clear_pointer(&self->unpacked, io_file_free_memory);
     g_free(self->message.data);
     g_free(self);
+}
+
+static void survey(ftrace_stream copy, int64_t time, ctfconv_period *period)
+{
+    for (ctfconv_span *span; (span = ftrace_frame(&copy.public, (ctfconv_period){time, time}));
+         ftrace_free_span(span))
+        batch_survey(ftrace_decode, span, period);
+}
+
+/* The first page and the last are read, through copies of the stream. */
+bool ftrace_measure(ctfconv_stream *stream, ctfconv_period *period)
+{
+    *period = CTFCONV_NO_PERIOD;
+    survey(*(const ftrace_stream *)stream, INT64_MIN, period);
+    survey(*(const ftrace_stream *)stream, INT64_MAX, period);
+    return true;
 }

@@ -41,6 +41,8 @@ const ctfconv_format ftrace_format = {
             .frame = ftrace_frame,
             .decode = ftrace_decode,
             .free_span = ftrace_free_span,
+            .measure = ftrace_measure,
+            .list_names = ftrace_list_names,
 #endif
         },
 };

@@ -75,7 +75,9 @@ static ftrace_stream *make_stream(ftrace_kernel *kernel, const ftrace_cpu *cpu, 
         .cpu = cpu,
         .layout = recording->layout,
         .timing = recording->timing,
+        .narrowed = CTFCONV_ALL_TIME,
     };
+    stream->public.size = cpu->data.size;
     stream->layout.page_size = cpu->page_size ?: stream->layout.page_size;
     /* The comparisons with a host are of the top buffer's clock. */
     if (*cpu->instance)
@@ -125,4 +127,36 @@ void *ftrace_open(const ctfconv_input_setup *setup, GError **error)
             return NULL;
     }
     return g_steal_pointer(&arena);
+}
+
+/* A field's name is the last word of its declaration, less any length. */
+static void list_fields(const char *format, ctfconv_names *names)
+{
+    const char *payload = strstr(format, "\n\n");
+    for (const char *at = payload; at && (at = strstr(at, "\tfield:"));) {
+        const char *end = at += strcspn(at, ";\n");
+        if (end[-1] == ']')
+            end = memrchr(payload, '[', (size_t)(end - payload)) ?: end;
+        const char *start = end;
+        while (g_ascii_isalnum(start[-1]) || start[-1] == '_')
+            start--;
+        g_hash_table_add(names->fields,
+                         ctfconv_arena_copy(names->arena, start, (size_t)(end - start)));
+    }
+}
+
+void ftrace_list_names(ctfconv_stream *stream, ctfconv_names *names)
+{
+    const ftrace_recording *recording = ((const ftrace_stream *)stream)->kernel->recording;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, recording->formats);
+    for (const ftrace_format_file *file; g_hash_table_iter_next(&each, NULL, (void **)&file);) {
+        g_hash_table_add(names->events, (void *)file->name);
+        g_autofree char *text =
+            names->fields ? ftrace_load_text(recording, file->text, NULL) : NULL;
+        if (text)
+            list_fields(text, names);
+    }
+    if (names->fields)
+        g_hash_table_add(names->fields, "message");
 }

@@ -11,5 +11,7 @@ void *ftrace_open(const ctfconv_input_setup *setup, GError **error);
 ctfconv_span *ftrace_frame(ctfconv_stream *stream, ctfconv_period wanted);
 bool ftrace_decode(ctfconv_span *span, ctfconv_batch *batch);
 void ftrace_free_span(ctfconv_span *span);
+bool ftrace_measure(ctfconv_stream *stream, ctfconv_period *period);
+void ftrace_list_names(ctfconv_stream *stream, ctfconv_names *names);
 
 #endif

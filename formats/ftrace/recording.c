@@ -52,7 +52,10 @@ void ftrace_add_format(ftrace_recording *self, const char *system, io_range text
                               "this format has no id");
         return;
     }
-    ftrace_format_file format = {system, text};
+    const char *name = strstr(head, "name:") + strlen("name:");
+    name += strspn(name, " ");
+    ftrace_format_file format = {
+        system, ctfconv_arena_copy(self->arena, name, strcspn(name, "\r\n")), text};
     g_hash_table_insert(self->formats, GUINT_TO_POINTER(id),
                         ctfconv_arena_copy(self->arena, &format, sizeof format));
 }

@@ -10,7 +10,7 @@
 enum { FTRACE_MOST_CPUS = 1 << 16, FTRACE_LARGEST_TEXT = 256 << 20 };
 
 typedef struct {
-    const char *system;
+    const char *system, *name;
     io_range text;
 } ftrace_format_file;
 

@@ -14,7 +14,8 @@ typedef struct {
 
     /* These are framing's alone. */
     uint64_t next, end;
-    io_range newer; /* what comes after those, if the pages are rotated */
+    io_range newer;          /* what comes after those, if the pages are rotated */
+    ctfconv_period narrowed; /* what those were last cut down to */
     bool has_begun, is_cut;
 } ftrace_stream;
 

@@ -193,6 +193,7 @@ static bool add_stream(const opening *self, io_file *file, GError **error)
                                       .end = CTFCONV_NO_INSTANT};
     stream->trace = trace;
     stream->file = file;
+    stream->public.size = file->size;
     stream->scout = ring_scout_new(file, self->layout, (uint64_t)self->frequency);
     stream->has_next = ring_scout_next(stream->scout, &stream->next);
     reach_back_to(trace, ring_time(&stream->next.rule, 0));

@@ -170,8 +170,15 @@ bool ring_decode(ctfconv_span *span, ctfconv_batch *batch)
     }
     g_autoptr(GError) error = NULL;
     ctfconv_buffer_reserve(&self->message, 0);
-    if (fill(self, batch, &error))
-        return self->current < self->stretches->len || last->damage;
+    uint64_t start = g_array_index(self->stretches, ring_stretch, self->current).offset;
+    if (fill(self, batch, &error)) {
+        bool has_more = self->current < self->stretches->len;
+        batch->advance =
+            (has_more ? g_array_index(self->stretches, ring_stretch, self->current).offset
+                      : last->end) -
+            start;
+        return has_more || last->damage;
+    }
     ctfconv_notify(batch->notices, CTFCONV_NOTICE_DAMAGE, "%s",
                    error ? error->message : "an entry has more values than the limit");
     return false;

@@ -66,6 +66,7 @@ bool simpletrace_decode(ctfconv_span *span, ctfconv_batch *batch)
     const simpletrace_log *log = self->log;
     const ctfconv_stream_class *stream_class = log->public.class;
     ctfconv_notices_move(batch->notices, self->notices);
+    batch->advance = self->next ? 0 : self->size;
     while (self->next < self->count && !has_room(batch, &self->events[self->next]) &&
            ctfconv_batch_grow_tape(batch))
         continue;

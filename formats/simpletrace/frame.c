@@ -200,7 +200,7 @@ ctfconv_span *simpletrace_frame(ctfconv_stream *stream, ctfconv_period wanted G_
         ctfconv_clock_time(stream->class->clock, log->last.cycles, &log->last.time);
     }
     log->has_advanced = self.at > 0;
-    log->offset += self.at;
+    log->offset += span->size = self.at;
     g_byte_array_set_size(log->rest, 0);
     g_byte_array_append(log->rest, span->bytes + self.at, (guint)(self.size - self.at));
     return &span->public;

@@ -16,6 +16,7 @@ typedef struct {
     ctfconv_packet packet;
     simpletrace_header header;
     io_file *file;
+    const GPtrArray *declarations; /* or NULL */
 
     /* These are framing's alone. */
     simpletrace_catalogue *catalogue;
@@ -37,6 +38,7 @@ typedef struct {
     const simpletrace_log *log;
     GPtrArray *notices; /* these come before the events */
     uint8_t *bytes;
+    size_t size; /* of those that it took from the log */
     size_t next, count;
     simpletrace_event events[];
 } simpletrace_span;

@@ -115,6 +115,8 @@ static bool open_log(const ctfconv_input_setup *setup, ctfconv_arena *input,
     log->catalogue = simpletrace_catalogue_new(arena, &log->header, declarations, class);
     log->rest = ctfconv_arena_adopt(arena, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
     log->offset = log->header.size;
+    log->declarations = declarations;
+    log->public.size = log->file->size == IO_UNKNOWN_SIZE ? 0 : log->file->size;
     log->last = CTFCONV_NO_INSTANT;
     g_ptr_array_add(setup->streams, log);
     return true;
@@ -136,6 +138,18 @@ static void *open_input(const ctfconv_input_setup *setup, GError **error)
     return g_steal_pointer(&arena);
 }
 
+static void list_names(ctfconv_stream *stream, ctfconv_names *names)
+{
+    const GPtrArray *declarations = ((const simpletrace_log *)stream)->declarations;
+    names->is_open_ended |= !declarations;
+    for (guint i = 0; declarations && i < declarations->len; i++) {
+        const simpletrace_declaration *declaration = declarations->pdata[i];
+        g_hash_table_add(names->events, (void *)declaration->name);
+        for (size_t a = 0; names->fields && a < declaration->argument_count; a++)
+            g_hash_table_add(names->fields, (void *)declaration->arguments[a].name);
+    }
+}
+
 const ctfconv_format simpletrace_format = {
     .name = "simpletrace",
     .summary = "the logs of QEMU's simple trace backend, of every version",
@@ -149,5 +163,6 @@ const ctfconv_format simpletrace_format = {
             .frame = simpletrace_frame,
             .decode = simpletrace_decode,
             .free_span = simpletrace_free_span,
+            .list_names = list_names,
         },
 };

@@ -324,7 +324,8 @@ void text_compile_babeltrace(print_builder *builder, const ctfconv_event_class *
         put_time(&self);
     put_origin(&self, class);
     begin_header_part(&self, "name", "");
-    put_coloured(&self, class->name ? EVENT_COLOUR : UNKNOWN_COLOUR, class->name ?: "<unknown>");
+    put_coloured(&self, class->name ? EVENT_COLOUR : UNKNOWN_COLOUR,
+                 ctfconv_event_class_name(class));
     put(&self, self.has_header_names ? ", " : ": ");
 
     self.needs_comma = false;

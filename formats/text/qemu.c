@@ -75,7 +75,7 @@ static line begin_line(print_builder *builder, const ctfconv_event_class *class,
                        const text_style *style)
 {
     line self = line_of(builder, class, style->is_terminal);
-    print_escaped(builder, class->name ?: "<unknown>", self.escape);
+    print_escaped(builder, ctfconv_event_class_name(class), self.escape);
     print_literal(builder, " ");
     return self;
 }

@@ -105,7 +105,7 @@ void text_compile_trace_cmd(print_builder *builder, const ctfconv_event_class *c
     print_literal(builder, "]");
     put_time(&self);
 
-    const char *name = class->name ?: "<unknown>";
+    const char *name = ctfconv_event_class_name(class);
     g_autofree char *label =
         g_strdup_printf(": %s: %*s", name, NAME_WIDTH - (int)MIN(strlen(name), NAME_WIDTH), "");
     print_escaped(builder, label, self.escape);

@@ -11,6 +11,11 @@ typedef enum {
     CTFCONV_FAILED,
 } ctfconv_outcome;
 
+typedef struct {
+    uint64_t events;             /* that have been written */
+    uint64_t bytes, total_bytes; /* of the input; the total is 0 if it is unknown */
+} ctfconv_progress;
+
 /* The caller owns all of it. */
 typedef struct {
     const ctfconv_format *const *formats; /* ends with NULL */
@@ -19,7 +24,9 @@ typedef struct {
 
     /* Optional: is given one line at a time, safe to show, from any thread but never from two. */
     void (*on_message)(const char *line, void *data);
-    void *message_data;
+    /* Optional: is called often, in the same way. */
+    void (*on_progress)(const ctfconv_progress *progress, void *data);
+    void *data;
 
     /* Set this, from a signal handler too, to end the conversion and leave no output behind. */
     atomic_bool cancelled;

@@ -31,6 +31,7 @@ typedef struct {
 } ctfconv_period;
 
 #define CTFCONV_ALL_TIME ((ctfconv_period){INT64_MIN, INT64_MAX})
+#define CTFCONV_NO_PERIOD ((ctfconv_period){INT64_MAX, INT64_MIN})
 
 /* An input embeds this in its own state for the stream. */
 typedef struct {
@@ -42,6 +43,7 @@ typedef struct {
     /* Set if a span can only be framed once the one before it has been decoded. */
     bool is_sequential;
     bool is_unordered; /* its producer is known to store some events late */
+    uint64_t size;     /* of its input in bytes, to show progress; 0 if unknown */
     size_t number;     /* its place among all streams; the pipeline sets this */
 } ctfconv_stream;
 
@@ -112,6 +114,7 @@ typedef struct {
 
     uint8_t *bytes; /* for the input that the events are decoded from */
     size_t byte_capacity;
+    uint64_t advance; /* by how many bytes of its stream's size it came further */
 } ctfconv_batch;
 
 /* The most slots that one event can have. */
@@ -162,7 +165,8 @@ typedef struct {
     GPtrArray *notices;
     ctfconv_instant first;    /* of the output's first event */
     ctfconv_instant previous; /* of the event before this chunk */
-    ctfconv_buffer encoded;   /* empty until the output's encode() fills it */
+    /* These are empty until the output fills them. The first is for prepare() to tell encode(). */
+    ctfconv_buffer prepared, encoded;
 } ctfconv_chunk;
 
 #endif

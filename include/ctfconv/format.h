@@ -40,6 +40,13 @@ typedef struct {
     int64_t time; /* roughly when it begins, to decode the most urgent first; or CTFCONV_NO_TIME */
 } ctfconv_span;
 
+/* What an input that makes its classes as they turn up knows of them beforehand. */
+typedef struct {
+    ctfconv_arena *arena;        /* for names that the input doesn't keep itself */
+    GHashTable *events, *fields; /* sets of names; the second, of payloads, may be NULL */
+    bool is_open_ended;          /* still others may turn up */
+} ctfconv_names;
+
 /* A search of a folder takes what gets at least this score. */
 enum { CTFCONV_SURE = 60 };
 
@@ -68,13 +75,19 @@ typedef struct {
 
     /* Optional: when a stream was being recorded. Called before any framing. False if unknown. */
     bool (*measure)(ctfconv_stream *stream, ctfconv_period *period);
+    /* Optional: adds the names of a stream's class. Called before any framing. */
+    void (*list_names)(ctfconv_stream *stream, ctfconv_names *names);
 } ctfconv_input;
 
 typedef struct {
     const ctfconv_settings *settings;
     const GPtrArray *traces, *streams;
     bool is_terminal;   /* where the encoded bytes go */
-    const char *folder; /* empty, for an output that writes a folder */
+    const char *folder; /* empty, for an output that writes a folder; or NULL */
+    bool is_merged;     /* an output that is unmerged may still get the events by time */
+    /* The name of each event that may turn up -> whether it is selected. NULL if that isn't known.
+     */
+    GHashTable *event_names;
 
     /* The output sets this to be given, as events, the tracer's own records of its losses. */
     bool takes_loss_records;
@@ -86,19 +99,23 @@ typedef struct {
 typedef struct {
     const ctfconv_option *options;
     bool only_metadata; /* it describes traces, and takes no events */
-    bool is_unmerged;   /* it takes each stream whole, one after another */
+    bool is_unmerged;   /* it would rather take each stream whole, one after another */
 
     /* An output that writes a folder has this: whether --force may replace the one at `path`. */
     bool (*may_replace)(const char *path);
+    /* With this too, it writes one file if none is named, or one whose name ends so. */
+    const char *file_suffix;
 
     /* Returns the output's state, or NULL on error. The setup outlives it. */
     void *(*open)(ctfconv_output_setup *setup, GError **error);
     void (*close)(void *output);
 
-    /* Fills `chunk->encoded`. Many threads call this at once. */
+    /* Takes each chunk in order, before it is encoded. */
+    void (*prepare)(void *output, ctfconv_chunk *chunk);
+    /* Appends to `chunk->encoded`. Many threads call this at once. */
     void (*encode)(void *output, ctfconv_chunk *chunk);
-    /* Takes each encoded chunk in order. Without it, their bytes go to the user's file. */
-    bool (*commit)(void *output, const ctfconv_chunk *chunk, GError **error);
+    /* Takes each encoded chunk in order. The bytes that it leaves go to the user's file. */
+    bool (*commit)(void *output, ctfconv_chunk *chunk, GError **error);
     /* Comes after the last chunk. What it appends to `last` goes to the user's file. */
     bool (*finish)(void *output, ctfconv_buffer *last, GError **error);
 } ctfconv_output;

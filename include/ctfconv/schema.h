@@ -143,6 +143,14 @@ typedef struct {
     GPtrArray *event_classes; /* of ctfconv_event_class; grows while streams are read */
 } ctfconv_stream_class;
 
+/* Who keeps something for each class: the filter, the printer, and the output itself. */
+typedef enum {
+    CTFCONV_MEMO_FILTER,
+    CTFCONV_MEMO_PRINTER,
+    CTFCONV_MEMO_OUTPUT,
+    CTFCONV_MEMO_COUNT
+} ctfconv_memo;
+
 #define CTFCONV_NO_LOG_LEVEL (-1)
 
 typedef struct {
@@ -158,7 +166,7 @@ typedef struct {
     const char *format;
     const struct ctfconv_message *message; /* or in a way that no format can express; or NULL */
     unsigned word_size; /* if not 0, the producer kept only this many bits of each integer */
-    void *memo;         /* see ctfconv_event_class_memo() */
+    void *memos[CTFCONV_MEMO_COUNT]; /* see ctfconv_event_class_memo() */
 } ctfconv_event_class;
 
 /* The parts of an event, in the order of its text. All but the first are on the event's tape. */
@@ -194,15 +202,21 @@ bool ctfconv_mapping_contains(const ctfconv_mapping *mapping, uint64_t value);
 /* Whether any bit of a bit map's flag is set. */
 bool ctfconv_mapping_has_bit(const ctfconv_mapping *flag, uint64_t bits);
 
-/* What the output has compiled for a class, or NULL. Any thread may get it or set it. */
-static inline void *ctfconv_event_class_memo(const ctfconv_event_class *class)
+static inline const char *ctfconv_event_class_name(const ctfconv_event_class *class)
 {
-    return __atomic_load_n(&class->memo, __ATOMIC_ACQUIRE);
+    return class->name ? class->name : "<unknown>";
 }
 
-static inline void ctfconv_event_class_set_memo(const ctfconv_event_class *class, void *memo)
+/* NULL at first. Any thread may get it or set it. */
+static inline void *ctfconv_event_class_memo(const ctfconv_event_class *class, ctfconv_memo whose)
 {
-    __atomic_store_n(&((ctfconv_event_class *)class)->memo, memo, __ATOMIC_RELEASE);
+    return __atomic_load_n(&class->memos[whose], __ATOMIC_ACQUIRE);
+}
+
+static inline void ctfconv_event_class_set_memo(const ctfconv_event_class *class,
+                                                ctfconv_memo whose, void *memo)
+{
+    __atomic_store_n(&((ctfconv_event_class *)class)->memos[whose], memo, __ATOMIC_RELEASE);
 }
 
 #endif

@@ -183,6 +183,30 @@ bool io_append(const char *path, const void *data, size_t size, GError **error)
     return close(descriptor) == 0 || !is_written ? is_written : io_fail_to_write(path, error);
 }
 
+bool io_path_starts_with(const char *path, const char *start)
+{
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    while (file && *start && getc(file) == (unsigned char)*start)
+        start++;
+    return file && fclose(file) == 0 && !*start;
+}
+
+static guint hash_name(const void *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_str_hash(lower);
+}
+
+static gboolean are_same_name(const void *a, const void *b)
+{
+    return g_ascii_strcasecmp(a, b) == 0;
+}
+
+GHashTable *io_safe_names_new(void)
+{
+    return g_hash_table_new_full(hash_name, are_same_name, g_free, NULL);
+}
+
 const char *io_safe_name(const char *text, GHashTable *taken)
 {
     g_autofree char *stem = g_strndup(*text ? text : "_", LONGEST_NAME);

@@ -23,6 +23,12 @@ bool io_folder_finish(io_folder *folder, GError **error);
 /* Adds to a file, making it and its folder if need be. It keeps no descriptor open. */
 bool io_append(const char *path, const void *data, size_t size, GError **error);
 
+/* Whether there is a regular file that begins so. */
+bool io_path_starts_with(const char *path, const char *start);
+
+/* A set of names, in which case makes no difference: on some file systems it makes none. */
+GHashTable *io_safe_names_new(void);
+
 /*
  * Text from a trace as the name of a file: it can't be hidden, be a path, or be one of `taken`, to
  * which it is added and which owns it.

@@ -58,6 +58,7 @@ void batch_free(ctfconv_batch *batch)
 void batch_reset(ctfconv_batch *batch)
 {
     g_ptr_array_set_size(batch->notices, 0);
+    batch->advance = 0;
     resize(batch, batch->event_capacity * SLOTS_PER_EVENT, batch->event_capacity * BYTES_PER_EVENT);
 }
 
@@ -77,4 +78,23 @@ bool ctfconv_batch_grow_tape(ctfconv_batch *batch)
 void ctfconv_batch_reserve_bytes(ctfconv_batch *batch, size_t size)
 {
     resize(batch, batch->tape_capacity, MAX(size, batch->byte_capacity));
+}
+
+bool batch_survey(bool (*decode)(ctfconv_span *, ctfconv_batch *), ctfconv_span *span,
+                  ctfconv_period *period)
+{
+    ctfconv_batch *batch = batch_new(64 << 10);
+    bool is_sound = true;
+    for (bool has_more = true; has_more && (is_sound || period); batch_reset(batch)) {
+        has_more = decode(span, batch);
+        for (guint i = 0; i < batch->notices->len; i++)
+            is_sound &=
+                ((const ctfconv_notice *)batch->notices->pdata[i])->kind != CTFCONV_NOTICE_DAMAGE;
+        for (size_t i = 0; period && i < batch->event_count; i++) {
+            int64_t time = batch->events[i].at.time;
+            *period = (ctfconv_period){MIN(period->begin, time), MAX(period->end, time)};
+        }
+    }
+    batch_free(batch);
+    return is_sound;
 }

@@ -12,6 +12,21 @@ model_place model_find_member(const ctfconv_event_class *class, ctfconv_scope sc
     return (model_place){0};
 }
 
+bool model_is_hidden(const ctfconv_event_class *class, ctfconv_scope scope, const char *name)
+{
+    while (++scope < CTFCONV_SCOPE_COUNT) {
+        if (model_find_member(class, scope, name).type)
+            return true;
+    }
+    return false;
+}
+
+const char *model_scope_name(ctfconv_scope scope)
+{
+    static const char *const names[] = {"packet", "context", "context", "fields"};
+    return names[scope];
+}
+
 model_place model_find_role(const ctfconv_event_class *class, model_role role)
 {
     /* What ftrace calls a pid is a thread's id. */

@@ -22,6 +22,10 @@ typedef enum {
 
 model_place model_find_member(const ctfconv_event_class *class, ctfconv_scope scope,
                               const char *name);
+/* Whether a later scope has a member of this name, which the plain name then means. */
+bool model_is_hidden(const ctfconv_event_class *class, ctfconv_scope scope, const char *name);
+/* "packet", "context" or "fields", as in JSON. */
+const char *model_scope_name(ctfconv_scope scope);
 /* It is among the contexts. */
 model_place model_find_role(const ctfconv_event_class *class, model_role role);
 

@@ -9,9 +9,11 @@ typedef struct {
         BOUND_NONE,
         BOUND_ABSOLUTE,
         BOUND_TIME_OF_DAY, /* on the day that the trace starts */
+        BOUND_OFFSET,      /* from the trace's start */
     } kind;
     int64_t nanoseconds; /* from the clock's origin, or on the clock face */
     bool is_utc;
+    int64_t zone; /* by how many seconds the clock face is then ahead */
 } bound;
 
 /* `option` is for the message. */

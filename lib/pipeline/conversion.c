@@ -17,10 +17,18 @@ const ctfconv_option *ctfconv_options(void)
         {"output", 'w', "PATH", "write there, not to standard output"},
         {"force", 0, NULL, "replace a folder that holds an earlier output"},
         {"jobs", 'j', "N", "threads to use (default: one for each processor)"},
+        {"event", 0, "GLOB", "keep only the events with such a name; may be repeated"},
+        {"exclude-event", 0, "GLOB", "leave out the events with such a name; may be repeated"},
+        {"where", 0, "TEST",
+         "keep only the events for which it holds, as in 'comm ~ \"kworker*\" && ret < 0'"},
+        {"limit", 0, "N", "stop after N events"},
+        {"shard", 0, "I/N", "keep the Ith of N slices of time, from 1"},
         {"begin", 'b', "TIME", "leave out the events before TIME"},
         {"end", 'e', "TIME", "leave out the events after TIME"},
         {"timerange", 't', "BEGIN,END", "both of those"},
         {"stream-intersection", 0, NULL, "keep the time when all of a trace's streams were active"},
+        {"input-offset", 0, "INPUT=TIME",
+         "shift one input's clock, and take it to be comparable with the others"},
         {"clock-offset", 0, "SEC", "add seconds to every clock"},
         {"clock-offset-ns", 0, "NS", "add nanoseconds to every clock"},
         {"clock-force-correlate", 0, NULL, "take every clock to count from the Unix epoch"},
@@ -38,6 +46,7 @@ typedef struct {
     ctfconv_conversion *conversion;
     const ctfconv_format *input_format, *output_format; /* the first is NULL to detect it */
     int64_t threads;
+    bool is_merged;
     selection *selection;
     inputs *inputs;
     report report;
@@ -88,18 +97,20 @@ static bool open_inputs(plan *self, GError **error)
     bool is_open = inputs_open(self->inputs, self->conversion, self->input_format,
                                self->output_format->output->only_metadata, error);
     report_notices(&self->report, self->inputs->notices);
+    /* The first so many events are those that come first in time. */
+    self->is_merged =
+        !self->output_format->output->is_unmerged || selection_limit(self->selection) < INT64_MAX;
     return is_open && report_check(&self->report, error) &&
            timeline_adjust(self->inputs, self->conversion->settings, error) &&
-           (self->output_format->output->is_unmerged || timeline_check(self->inputs, error));
+           (!self->is_merged || timeline_check(self->inputs, error));
 }
 
 static bool pump_events(plan *self, pipeline line, GError **error)
 {
     monitor shared = MONITOR_INITIALIZER;
     g_autoptr(feeder) source =
-        feeder_new(self->inputs->streams, self->selection, line.output->is_unmerged, &shared);
-    g_autoptr(merge) merged =
-        merge_new(source, self->inputs->streams->len, line.output->is_unmerged);
+        feeder_new(self->inputs->streams, self->selection, !self->is_merged, &shared);
+    g_autoptr(merge) merged = merge_new(source, self->inputs->streams->len, !self->is_merged);
     line.monitor = &shared;
     line.feeder = source;
     line.merge = merged;
@@ -109,9 +120,13 @@ static bool pump_events(plan *self, pipeline line, GError **error)
         !workers_run(&line, (unsigned)self->threads, error))
         return false;
 
-    self->event_count = line.event_count;
+    self->event_count = line.progress.events;
+    if (self->event_count == 0 && selection_is_active(self->selection) &&
+        selection_limit(self->selection) > 0)
+        ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_WARNING,
+                       "the selection matches no event");
     ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL,
-                   "converted %" PRIu64 " events from %u streams to %s", line.event_count,
+                   "converted %" PRIu64 " events from %u streams to %s", self->event_count,
                    self->inputs->streams->len, self->output_format->name);
     report_notices(&self->report, self->inputs->notices);
     return true;
@@ -132,19 +147,29 @@ static bool run_output(plan *self, io_sink *sink, const char *folder, GError **e
 {
     const ctfconv_output *output = self->output_format->output;
     g_autoptr(GPtrArray) streams = g_ptr_array_new();
-    for (guint i = 0; i < self->inputs->streams->len; i++)
-        g_ptr_array_add(streams, ((input_stream *)self->inputs->streams->pdata[i])->stream);
-    ctfconv_output_setup setup = {self->conversion->settings, self->inputs->traces, streams,
-                                  sink && io_sink_is_terminal(sink), folder};
-
     pipeline line = {.output = output,
                      .sink = sink,
                      .report = &self->report,
-                     .cancelled = &self->conversion->cancelled};
-    if (output->open && !(line.output_state = output->open(&setup, error)))
+                     .conversion = self->conversion,
+                     .allowance = selection_limit(self->selection)};
+    bool has_size = true;
+    for (guint i = 0; i < self->inputs->streams->len; i++) {
+        ctfconv_stream *stream = ((input_stream *)self->inputs->streams->pdata[i])->stream;
+        g_ptr_array_add(streams, stream);
+        has_size &= stream->size > 0;
+        line.progress.total_bytes = has_size ? line.progress.total_bytes + stream->size : 0;
+    }
+    ctfconv_output_setup setup = {self->conversion->settings,
+                                  self->inputs->traces,
+                                  streams,
+                                  sink && io_sink_is_terminal(sink),
+                                  folder,
+                                  self->is_merged};
+    if (!selection_bind(self->selection, self->inputs, &setup, error) ||
+        (output->open && !(line.output_state = output->open(&setup, error))))
         return false;
+    report_notices(&self->report, self->inputs->notices);
     bool is_written =
-        selection_bind(self->selection, self->inputs, setup.takes_loss_records, error) &&
         (!sink || io_sink_write(sink, setup.heading.data, setup.heading.length, error)) &&
         pump_events(self, line, error) && finish_output(&line, error);
     g_free(setup.heading.data);
@@ -158,11 +183,14 @@ static bool write_output(plan *self, GError **error)
     const ctfconv_settings *settings = self->conversion->settings;
     const ctfconv_output *output = self->output_format->output;
     const char *path = ctfconv_settings_get(settings, "output");
-    if (!output->may_replace) {
+    bool is_standard = !path || g_str_equal(path, "-");
+    if (!output->may_replace ||
+        (output->file_suffix && (is_standard || (g_str_has_suffix(path, output->file_suffix) &&
+                                                 !g_file_test(path, G_FILE_TEST_IS_DIR))))) {
         g_autoptr(io_sink) sink = io_sink_open(path, self->inputs->files, error);
         return sink && run_output(self, sink, NULL, error) && io_sink_finish(sink, error);
     }
-    if (!path || g_str_equal(path, "-"))
+    if (is_standard)
         return ctfconv_fail(error, CTFCONV_ERROR_OPTION, "-o %s writes a folder; name it with -w",
                             self->output_format->name);
     g_autoptr(io_folder) folder = io_folder_open(path, ctfconv_settings_has(settings, "force"),

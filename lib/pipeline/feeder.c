@@ -40,6 +40,7 @@ struct feeder {
     GSequence *runnable; /* the most urgent first */
     size_t batch_weight, waiting_weight;
     GPtrArray *spare_batches;
+    uint64_t bytes_read;
 };
 
 static int compare_urgency(const void *left, const void *right, void *self)
@@ -107,6 +108,11 @@ void feeder_free(feeder *self)
     g_free(self);
 }
 
+uint64_t feeder_bytes_read(const feeder *self)
+{
+    return self->bytes_read;
+}
+
 void feeder_recycle(feeder *self, ctfconv_batch *batch)
 {
     batch_reset(batch);
@@ -148,6 +154,7 @@ static void decode(feeder *self, task *job)
     monitor_enter(self->monitor);
 
     g_queue_push_tail(&job->batches, batch);
+    self->bytes_read += batch->advance;
     self->waiting_weight += batch_weight(batch);
     job->time = reached;
     job->is_finished = !has_more;

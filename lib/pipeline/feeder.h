@@ -29,6 +29,7 @@ int64_t feeder_find_start(feeder *self);
 ctfconv_batch *feeder_next(feeder *self, size_t stream);
 
 /* These are called from inside the monitor. */
+uint64_t feeder_bytes_read(const feeder *self);
 void feeder_recycle(feeder *self, ctfconv_batch *batch);
 /* Does the most urgent piece of work ahead, leaving the monitor meanwhile. False if there is none.
  */

@@ -61,7 +61,7 @@ static G_GNUC_PRINTF(2, 3) void say(const report *self, const char *format, ...)
     va_end(arguments);
     g_autofree char *line = escape_string(text, ESCAPE_LINE);
     if (self->conversion->on_message)
-        self->conversion->on_message(line, self->conversion->message_data);
+        self->conversion->on_message(line, self->conversion->data);
 }
 
 static const char *lost_things(ctfconv_notice_kind kind, uint64_t count)

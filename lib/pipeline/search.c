@@ -145,26 +145,32 @@ static bool make_seekable(const search *self, ctfconv_source *source, GError **e
            (source->file = io_spool_pipe(self->files, source->file, error));
 }
 
-bool search_input(const search *self, const char *path, GError **error)
+const char *search_input(const search *self, const char *path, GError **error)
 {
     ctfconv_source source = {path, "", self->files};
     uint8_t peek[IO_PEEK_SIZE];
     if (!g_str_equal(path, "-") && io_kind_of(self->files, path) == IO_FOLDER)
-        return search_folder(self, source, error);
+        return search_folder(self, source, error) ? path : NULL;
     if (!look_at(self, &source, peek, error))
-        return false;
-    if (io_is_packed(peek, source.peek_size))
-        return make_seekable(self, &source, error) &&
-               (path = io_unpack(self->files, source.file, self->notices, error)) &&
-               search_input(self, path, error);
+        return NULL;
+    if (io_is_packed(peek, source.peek_size)) {
+        path = make_seekable(self, &source, error)
+                   ? io_unpack(self->files, source.file, self->notices, error)
+                   : NULL;
+        return path ? search_input(self, path, error) : NULL;
+    }
 
     const ctfconv_format *format = self->forced ?: detect(self, &source, 1);
-    if (!format)
-        return ctfconv_fail(error, CTFCONV_ERROR_INPUT,
-                            "%s: not a trace in a known format; name its format with -i",
-                            source.path);
-    if (!format->input->reads_pipes && !make_seekable(self, &source, error))
-        return false;
+    if (!format) {
+        g_set_error(error, CTFCONV_ERROR, CTFCONV_ERROR_INPUT,
+                    "%s: not a trace in a known format; name its format with -i", source.path);
+        return NULL;
+    }
+    /* A shard's place in time takes a first reading to find. */
+    bool is_read_once =
+        format->input->reads_pipes && !ctfconv_settings_has(self->conversion->settings, "shard");
+    if (!is_read_once && !make_seekable(self, &source, error))
+        return NULL;
     add_source(self, format, source);
-    return true;
+    return source.path;
 }

@@ -14,7 +14,7 @@ typedef struct {
     GHashTable *sources_of; /* ctfconv_format -> a list of ctfconv_source */
 } search;
 
-/* Adds at least one source, or fails. */
-bool search_input(const search *self, const char *path, GError **error);
+/* Adds at least one source. Returns the path that its streams are at or below, or NULL. */
+const char *search_input(const search *self, const char *path, GError **error);
 
 #endif

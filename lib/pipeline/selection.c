@@ -1,15 +1,21 @@
-/* --begin, --end, --timerange and --stream-intersection. */
+/* The options that select by time. Those that select by content are the filter's. */
 #include "lib/pipeline/selection.h"
 
 #include "lib/pipeline/bound.h"
+#include "lib/pipeline/extent.h"
+#include "lib/select/filter.h"
 
 #include <string.h>
 
 struct selection {
     bound begin, end;
     bool wants_intersection;
-    bool wants_loss_records;
-    GHashTable *intersections; /* trace -> ctfconv_period */
+    const ctfconv_output_setup *setup;
+    filter *filter;
+    int64_t limit;
+    guint64 shard, shard_count; /* the first is from 1; both are 0 for no shards */
+    ctfconv_period extent;      /* of the inputs, if there are shards */
+    GHashTable *intersections;  /* trace -> ctfconv_period */
 };
 
 static bool parse_range(selection *self, const char *range, bool is_utc, GError **error)
@@ -40,6 +46,17 @@ static bool parse_bounds(selection *self, const ctfconv_settings *settings, GErr
            (!end || bound_parse(&self->end, "end", end, is_utc, error));
 }
 
+static bool parse_shard(selection *self, const char *text, GError **error)
+{
+    g_auto(GStrv) numbers = g_strsplit(text ?: "", "/", 2);
+    return !text ||
+           (g_strv_length(numbers) == 2 &&
+            g_ascii_string_to_unsigned(numbers[1], 10, 1, INT32_MAX, &self->shard_count, NULL) &&
+            g_ascii_string_to_unsigned(numbers[0], 10, 1, self->shard_count, &self->shard, NULL)) ||
+           ctfconv_fail(error, CTFCONV_ERROR_OPTION,
+                        "--shard: \"%s\" is not I/N, with I from 1 to N", text);
+}
+
 selection *selection_new(const ctfconv_settings *settings, GError **error)
 {
     g_autoptr(selection) self = g_new0(selection, 1);
@@ -47,11 +64,19 @@ selection *selection_new(const ctfconv_settings *settings, GError **error)
     self->end.nanoseconds = INT64_MAX;
     self->wants_intersection = ctfconv_settings_has(settings, "stream-intersection");
     self->intersections = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    return parse_bounds(self, settings, error) ? g_steal_pointer(&self) : NULL;
+    self->limit = INT64_MAX;
+    return parse_bounds(self, settings, error) &&
+                   parse_shard(self, ctfconv_settings_get(settings, "shard"), error) &&
+                   ctfconv_settings_get_integer(settings, "limit", 0, INT64_MAX, &self->limit,
+                                                error) &&
+                   (self->filter = filter_new(settings, error))
+               ? g_steal_pointer(&self)
+               : NULL;
 }
 
 void selection_free(selection *self)
 {
+    g_clear_pointer(&self->filter, filter_free);
     g_hash_table_unref(self->intersections);
     g_free(self);
 }
@@ -87,10 +112,42 @@ static bool find_intersections(selection *self, const inputs *opened, GError **e
     return true;
 }
 
-bool selection_bind(selection *self, const inputs *opened, bool wants_loss_records, GError **error)
+bool selection_is_active(const selection *self)
 {
-    self->wants_loss_records = wants_loss_records;
-    bool has_bound = self->begin.kind != BOUND_NONE || self->end.kind != BOUND_NONE;
+    return self->begin.kind || self->end.kind || self->wants_intersection ||
+           filter_is_active(self->filter);
+}
+
+uint64_t selection_limit(const selection *self)
+{
+    return (uint64_t)self->limit;
+}
+
+static bool bind_names(const selection *self, const inputs *opened, ctfconv_output_setup *setup,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
+    ctfconv_names names = inputs_list_names(opened, filter_has_fields(self->filter), classes);
+    if (!filter_check(self->filter, classes, &names, opened->notices, error))
+        return false;
+    setup->event_names = names.is_open_ended ? NULL : names.events;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, names.events);
+    for (void *name; filter_is_active(self->filter) && g_hash_table_iter_next(&each, &name, NULL);)
+        g_hash_table_iter_replace(&each, filter_takes_name(self->filter, name) ? name : NULL);
+    for (guint i = 0; filter_has_fields(self->filter) && i < classes->len; i++) {
+        const ctfconv_event_class *class = classes->pdata[i];
+        if (class->name && !filter_may_take(self->filter, class))
+            g_hash_table_insert(names.events, (void *)class->name, NULL);
+    }
+    return true;
+}
+
+bool selection_bind(selection *self, const inputs *opened, ctfconv_output_setup *setup,
+                    GError **error)
+{
+    self->setup = setup;
+    bool has_bound = self->begin.kind || self->end.kind || self->shard;
     for (guint i = 0; has_bound && i < opened->streams->len; i++) {
         const ctfconv_stream *stream = ((input_stream *)opened->streams->pdata[i])->stream;
         if (!stream->class->clock)
@@ -98,12 +155,34 @@ bool selection_bind(selection *self, const inputs *opened, bool wants_loss_recor
                                 "%s: it has no clock, so no time range can be selected",
                                 stream->path);
     }
-    return !self->wants_intersection || find_intersections(self, opened, error);
+    return bind_names(self, opened, setup, error) &&
+           (!self->wants_intersection || find_intersections(self, opened, error)) &&
+           (!self->shard || extent_find(opened, &self->extent, error));
 }
 
 bool selection_needs_start(const selection *self)
 {
     return self->begin.kind > BOUND_ABSOLUTE || self->end.kind > BOUND_ABSOLUTE;
+}
+
+/* Where the slice after the first `count` begins. */
+static int64_t start_of_slice(const selection *self, ctfconv_period whole, uint64_t count)
+{
+    uint64_t length = whole.end < whole.begin ? 0 : (uint64_t)whole.end - (uint64_t)whole.begin + 1;
+    return (int64_t)((uint64_t)whole.begin + length / self->shard_count * count +
+                     length % self->shard_count * count / self->shard_count);
+}
+
+/* The outer shards reach as far as the range does, in case the extent falls short. */
+static void narrow_to_shard(selection *self)
+{
+    ctfconv_period whole =
+        intersect(self->extent, (ctfconv_period){self->begin.nanoseconds, self->end.nanoseconds});
+    if (self->shard > 1)
+        self->begin.nanoseconds = start_of_slice(self, whole, self->shard - 1);
+    if (self->shard < self->shard_count)
+        self->end.nanoseconds =
+            MIN(self->end.nanoseconds, start_of_slice(self, whole, self->shard) - 1);
 }
 
 bool selection_settle(selection *self, int64_t start, GError **error)
@@ -112,8 +191,11 @@ bool selection_settle(selection *self, int64_t start, GError **error)
         return true;
     bound_anchor(&self->begin, start);
     bound_anchor(&self->end, start);
-    return self->begin.nanoseconds <= self->end.nanoseconds ||
-           ctfconv_fail(error, CTFCONV_ERROR_OPTION, "the time range begins after it ends");
+    if (self->begin.nanoseconds > self->end.nanoseconds)
+        return ctfconv_fail(error, CTFCONV_ERROR_OPTION, "the time range begins after it ends");
+    if (self->shard)
+        narrow_to_shard(self);
+    return true;
 }
 
 ctfconv_period selection_period(const selection *self, const ctfconv_stream *stream)
@@ -131,11 +213,8 @@ static void drop_loss_record(ctfconv_batch *batch)
     }
 }
 
-void selection_apply(const selection *self, const ctfconv_stream *stream, ctfconv_batch *batch)
+static void keep_period(ctfconv_period wanted, ctfconv_batch *batch)
 {
-    if (!self->wants_loss_records)
-        drop_loss_record(batch);
-    ctfconv_period wanted = selection_period(self, stream);
     if (wanted.begin == INT64_MIN && wanted.end == INT64_MAX)
         return;
 
@@ -153,4 +232,13 @@ void selection_apply(const selection *self, const ctfconv_stream *stream, ctfcon
             (notice->end.time < wanted.begin || notice->begin.time > wanted.end))
             g_ptr_array_remove_index(batch->notices, i);
     }
+}
+
+void selection_apply(const selection *self, const ctfconv_stream *stream, ctfconv_batch *batch)
+{
+    if (!self->setup->takes_loss_records)
+        drop_loss_record(batch);
+    keep_period(selection_period(self, stream), batch);
+    if (filter_is_active(self->filter))
+        filter_apply(self->filter, batch);
 }

@@ -10,8 +10,14 @@ selection *selection_new(const ctfconv_settings *settings, GError **error);
 void selection_free(selection *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(selection, selection_free)
 
-/* Works out what depends on the inputs. Comes before any framing. */
-bool selection_bind(selection *self, const inputs *opened, bool wants_loss_records, GError **error);
+/* Whether the user left anything out; and after how many events to stop. */
+bool selection_is_active(const selection *self);
+uint64_t selection_limit(const selection *self);
+
+/* Works out what depends on the inputs, and sets the setup's names. Comes before the output opens.
+ */
+bool selection_bind(selection *self, const inputs *opened, ctfconv_output_setup *setup,
+                    GError **error);
 
 /* Whether it must be told when the trace starts. */
 bool selection_needs_start(const selection *self);

@@ -41,6 +41,7 @@ static void parcel_free(void *data)
     parcel *self = data;
     g_ptr_array_unref(self->chunk.notices);
     g_ptr_array_unref(self->spent);
+    g_free(self->chunk.prepared.data);
     g_free(self->chunk.encoded.data);
     g_free(self);
 }
@@ -50,7 +51,7 @@ static void recycle(crew *self, parcel *used)
     while (used->spent->len)
         feeder_recycle(self->line->feeder,
                        g_ptr_array_steal_index(used->spent, used->spent->len - 1));
-    used->chunk.event_count = used->chunk.encoded.length = 0;
+    used->chunk.event_count = used->chunk.prepared.length = used->chunk.encoded.length = 0;
     used->is_encoded = false;
     if (used->chunk.encoded.capacity > HEAVIEST_SPARE)
         parcel_free(used);
@@ -58,18 +59,22 @@ static void recycle(crew *self, parcel *used)
         g_queue_push_head(&self->spare, used);
 }
 
-/* Ends a chunk at a notice that ends the conversion, and says whether it has one. */
-static bool cut_short(const pipeline *line, ctfconv_chunk *chunk)
+/* Ends a chunk where --limit or --strict ends the conversion, and says whether either does. */
+static bool cut_short(pipeline *line, ctfconv_chunk *chunk)
 {
+    bool is_last = chunk->event_count >= line->allowance;
+    chunk->event_count = (size_t)MIN(chunk->event_count, line->allowance);
+    line->allowance -= chunk->event_count;
     for (guint i = 0; i < chunk->notices->len; i++) {
         const ctfconv_notice *notice = chunk->notices->pdata[i];
-        if (report_stops_at(line->report, notice)) {
-            chunk->event_count = notice->position;
-            g_ptr_array_set_size(chunk->notices, (gint)i + 1);
+        bool is_beyond = is_last && notice->position >= chunk->event_count;
+        if (is_beyond || report_stops_at(line->report, notice)) {
+            chunk->event_count = MIN(chunk->event_count, notice->position);
+            g_ptr_array_set_size(chunk->notices, (gint)i + !is_beyond);
             return true;
         }
     }
-    return false;
+    return is_last;
 }
 
 static void merge_and_encode(crew *self)
@@ -82,6 +87,8 @@ static void merge_and_encode(crew *self)
     monitor_leave(line->monitor);
     bool has_more = merge_fill(line->merge, &next->chunk, next->spent);
     has_more &= !cut_short(line, &next->chunk);
+    if (line->output->prepare)
+        line->output->prepare(line->output_state, &next->chunk);
     monitor_enter(line->monitor);
     self->is_merging = false;
     self->has_merged_all = !has_more;
@@ -97,14 +104,17 @@ static void merge_and_encode(crew *self)
 
 static bool deliver(pipeline *line, ctfconv_chunk *chunk, GError **error)
 {
-    if (*line->cancelled)
+    const ctfconv_conversion *conversion = line->conversion;
+    if (conversion->cancelled)
         return ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
-    if (!(line->output->commit
-              ? line->output->commit(line->output_state, chunk, error)
-              : io_sink_write(line->sink, chunk->encoded.data, chunk->encoded.length, error)))
+    if ((line->output->commit && !line->output->commit(line->output_state, chunk, error)) ||
+        (line->sink &&
+         !io_sink_write(line->sink, chunk->encoded.data, chunk->encoded.length, error)))
         return false;
     report_notices(line->report, chunk->notices);
-    line->event_count += chunk->event_count;
+    line->progress.events += chunk->event_count;
+    if (conversion->on_progress)
+        conversion->on_progress(&line->progress, conversion->data);
     return report_check(line->report, error);
 }
 
@@ -112,6 +122,7 @@ static void commit(crew *self, parcel *oldest)
 {
     GError *error = NULL;
     self->is_committing = true;
+    self->line->progress.bytes = feeder_bytes_read(self->line->feeder);
     monitor_leave(self->line->monitor);
     deliver(self->line, &oldest->chunk, &error);
     monitor_enter(self->line->monitor);

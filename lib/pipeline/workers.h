@@ -14,8 +14,9 @@ typedef struct {
     void *output_state;
     io_sink *sink; /* NULL if the output writes a folder */
     report *report;
-    const atomic_bool *cancelled;
-    uint64_t event_count; /* committed so far */
+    const ctfconv_conversion *conversion;
+    uint64_t allowance;        /* how many more events may be merged */
+    ctfconv_progress progress; /* as of the last chunk that was committed */
 } pipeline;
 
 /* Returns when every chunk is committed, or on the first error. The caller is one of the threads.

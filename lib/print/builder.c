@@ -78,6 +78,20 @@ void print_time(print_builder *builder, times_style style)
     add_step(builder, PRINT_TIME, 0)->time = style;
 }
 
+void print_timestamp(print_builder *builder, times_form form, const char *quote)
+{
+    if (form == TIMES_FORM_RELATIVE) {
+        print_add(builder, PRINT_ELAPSED, 0);
+    } else if (form == TIMES_FORM_ISO) {
+        print_literal(builder, quote);
+        print_time(builder, (times_style){TIMES_ISO, true});
+        print_literal(builder, "Z");
+        print_literal(builder, quote);
+    } else {
+        print_time(builder, (times_style){TIMES_NANOSECONDS, true});
+    }
+}
+
 void print_bits(print_builder *builder, print_action action, unsigned width, char ten)
 {
     add_step(builder, action, (unsigned)ten)->mask = low_bits(width);
@@ -89,9 +103,14 @@ void print_float(print_builder *builder, const ctfconv_type *type, bool is_exact
              (type->size == 32 ? PRINT_FLOAT_SINGLE : 0) | (is_exact ? PRINT_FLOAT_EXACT : 0));
 }
 
-void print_zero_byte(print_builder *builder)
+void print_binary_literal(print_builder *builder, const void *bytes, size_t size)
 {
-    g_string_append_c(builder->literal, '\0');
+    g_string_append_len(builder->literal, bytes, (gssize)size);
+}
+
+void print_varint(print_builder *builder, unsigned length_distance, uint8_t tag_if_huge)
+{
+    add_step(builder, PRINT_VARINT, length_distance)->mask = tag_if_huge;
 }
 
 void print_bytes(print_builder *builder, unsigned size)
@@ -257,13 +276,19 @@ void print_skip(print_builder *builder, const ctfconv_type *type)
 void print_seek_member(print_builder *builder, const ctfconv_event_class *class,
                        ctfconv_scope scope, size_t member)
 {
-    add_step(builder, PRINT_SEEK, scope == CTFCONV_PACKET_CONTEXT);
+    add_step(builder, PRINT_SEEK,
+             scope == CTFCONV_PACKET_CONTEXT ? PRINT_IN_PACKET : PRINT_IN_EVENT);
     for (ctfconv_scope earlier = CTFCONV_COMMON_CONTEXT; earlier < scope; earlier++) {
         if (ctfconv_event_class_scope(class, earlier))
             print_skip(builder, ctfconv_event_class_scope(class, earlier));
     }
     for (size_t i = 0; i < member; i++)
         print_skip(builder, ctfconv_event_class_scope(class, scope)->members[i].type);
+}
+
+void print_seek_note(print_builder *builder, unsigned slot)
+{
+    add_step(builder, PRINT_SEEK, PRINT_IN_NOTES)->jump = (int32_t)slot;
 }
 
 void print_call(print_builder *builder, const print_hook *hook)

@@ -20,6 +20,8 @@ void print_escaped(print_builder *builder, const char *text, escape_style style)
 void print_add(print_builder *builder, print_action action, unsigned style);
 
 void print_time(print_builder *builder, times_style style);
+/* `quote` goes around a form that isn't a number. */
+void print_timestamp(print_builder *builder, times_form form, const char *quote);
 
 /* The low `width` bits of an integer, in base 8 or 16, without a prefix. */
 void print_bits(print_builder *builder, print_action action, unsigned width, char ten);
@@ -31,7 +33,9 @@ void print_either(print_builder *builder, const char *if_zero, const char *other
 void print_boolean(print_builder *builder);
 void print_conversion(print_builder *builder, const printf_conversion *conversion);
 
-void print_zero_byte(print_builder *builder);
+void print_binary_literal(print_builder *builder, const void *bytes, size_t size);
+/* See PRINT_VARINT. */
+void print_varint(print_builder *builder, unsigned length_distance, uint8_t tag_if_huge);
 void print_bytes(print_builder *builder, unsigned size);
 /* For the actions that make or fill a hole. */
 void print_hole(print_builder *builder, print_action action, unsigned hole, unsigned style);
@@ -41,6 +45,9 @@ void print_skip(print_builder *builder, const ctfconv_type *type);
 /* Goes to a member of a class's scope, from anywhere. */
 void print_seek_member(print_builder *builder, const ctfconv_event_class *class,
                        ctfconv_scope scope, size_t member);
+
+/* Goes to one of the slots that the output keeps beside the event; see printer_encode_noted(). */
+void print_seek_note(print_builder *builder, unsigned slot);
 
 /* Calls whichever function the hook has. The hook must last as long as the program. */
 void print_call(print_builder *builder, const print_hook *hook);

@@ -130,6 +130,26 @@ HOT char *digits_binary(char *out, uint64_t value, unsigned width)
     return out + width;
 }
 
+/* A number below 2^28, as a varint of exactly four bytes, the first in the lowest. */
+HOT uint32_t digits_wide_varint(uint64_t value)
+{
+    return (uint32_t)((value & 0x7F) | (value << 1 & 0x7F00) | (value << 2 & 0x7F0000) |
+                      (value << 3 & 0x7F000000) | 0x808080);
+}
+
+/* LEB128, as in protocol buffers. */
+HOT char *digits_varint(char *out, uint64_t value)
+{
+    unsigned length = (unsigned)(70 - __builtin_clzll(value | 1)) / 7;
+    uint64_t low = (value & 0xFFFFFFF) | (value << 4 & UINT64_C(0x0FFFFFFF00000000));
+    low = (low & UINT64_C(0x00003FFF00003FFF)) | (low << 2 & UINT64_C(0x3FFF00003FFF0000));
+    low = (low & UINT64_C(0x007F007F007F007F)) | (low << 1 & UINT64_C(0x7F007F007F007F00));
+    store_64(out, low | EACH_BYTE(0x80), false);
+    store_64(out + 8, value >> 56 | 0x180, false);
+    out[length - 1] &= 0x7F;
+    return out + length;
+}
+
 /* At least `width` digits, up to 24. */
 static inline char *digits_padded(char *out, uint64_t value, size_t width)
 {

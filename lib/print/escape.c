@@ -24,6 +24,9 @@ const escape_filter escape_filters[] = {
     [ESCAPE_C_TERMINAL] = {.limit = ALL(' '),
                            .listed = {ALL(DELETE), ALL('\\'), ALL('"'), ALL('\''), ALL('?')}},
     [ESCAPE_JSON] = {.limit = ALL(' '), .listed = {ALL(DELETE), ALL('\\'), ALL('"')}},
+    [ESCAPE_UNICODE] = {.limit = ALL(0)},
+    [ESCAPE_CSV] = {.listed = {ALL('"')}},
+    [ESCAPE_CSV_TERMINAL] = {.limit = ALL(' '), .listed = {ALL(DELETE), ALL('"')}},
 };
 
 /* What follows the backslash, for the characters that have a short escape. */
@@ -61,17 +64,20 @@ char *escape_character(char *out, const char **text, const char *end, escape_sty
     }
     if (style == ESCAPE_NUL)
         return stpcpy(out, "\xC0\x80");
+    bool keeps_controls = style == ESCAPE_UNICODE || style == ESCAPE_CSV;
+    if ((style >= ESCAPE_CSV && byte == '"') || (keeps_controls && byte == 0))
+        return stpcpy(out, byte ? "\"\"" : "\uFFFD");
     if (byte <= DELETE)
         return put_escape(out, byte, style == ESCAPE_JSON);
 
     gunichar character = g_utf8_get_char_validated(start, end - start);
     bool is_valid = g_unichar_validate(character);
-    if (is_valid && character > LAST_CONTROL) {
+    if (is_valid && (character > LAST_CONTROL || keeps_controls)) {
         *text = g_utf8_next_char(start);
         memcpy(out, start, 4);
         return out + (*text - start);
     }
-    if (style != ESCAPE_JSON)
+    if (style != ESCAPE_JSON && !keeps_controls)
         return put_escape(out, byte, false);
     if (!is_valid)
         return stpcpy(out, "\uFFFD");

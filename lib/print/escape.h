@@ -12,6 +12,9 @@ typedef enum {
     ESCAPE_C,          /* babeltrace2's strings: bytes from 0x80 up pass unchecked */
     ESCAPE_C_TERMINAL, /* the same, less what a terminal would obey among those bytes */
     ESCAPE_JSON,       /* the result is valid UTF-8 */
+    ESCAPE_UNICODE,    /* so is this one, and it has no NUL */
+    ESCAPE_CSV,        /* the same, with quotation marks doubled */
+    ESCAPE_CSV_TERMINAL,
 } escape_style;
 
 /* The most bytes that one byte can become. */
@@ -48,6 +51,19 @@ HOT char *escape_copy(char *out, const char *text, size_t length, escape_style s
             text = rest;
         }
     }
+}
+
+/* Whether a spreadsheet could run a cell's text. Some of them first drop the blanks before it. */
+HOT bool escape_is_formula(const char *text, size_t length)
+{
+    size_t first = 0;
+    while (first < length && text[first] == ' ')
+        first++;
+    if (first == length)
+        return false;
+    char byte = text[first];
+    return byte == '=' || byte == '+' || byte == '-' || byte == '@' || byte == '\t' ||
+           byte == '\r' || byte == '\n';
 }
 
 /* For set-up and messages. The caller frees the result. */

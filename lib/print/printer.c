@@ -31,6 +31,7 @@ typedef struct {
     const char *end; /* of the chunk's buffer */
     const floats_table *floats;
     ctfconv_instant previous;
+    const ctfconv_slot *notes; /* of the current event */
     times_cache times;
     array_walk arrays[PRINT_MAX_DEPTH];
     size_t packet_start; /* where the packet's text began, in the chunk's buffer */
@@ -68,13 +69,14 @@ void printer_free(void *self)
 static const print_program *compile_class(printer *self, const ctfconv_event_class *class)
 {
     pthread_mutex_lock(&self->lock);
-    if (!ctfconv_event_class_memo(class)) {
+    if (!ctfconv_event_class_memo(class, CTFCONV_MEMO_PRINTER)) {
         print_builder *builder = print_builder_new(self->arena);
         self->compile(builder, class, self->style);
-        ctfconv_event_class_set_memo(class, (void *)print_builder_finish(builder));
+        ctfconv_event_class_set_memo(class, CTFCONV_MEMO_PRINTER,
+                                     (void *)print_builder_finish(builder));
     }
     pthread_mutex_unlock(&self->lock);
-    return ctfconv_event_class_memo(class);
+    return ctfconv_event_class_memo(class, CTFCONV_MEMO_PRINTER);
 }
 
 static char *grow(context *run, const char *out, size_t size)
@@ -199,11 +201,16 @@ HOT size_t offset_of(const context *run, const char *out)
     return (size_t)(out - run->chunk->encoded.data);
 }
 
-HOT char *put_hole(context *run, char *out, size_t hole)
+HOT void mark(context *run, const char *out, size_t hole)
 {
     if (G_UNLIKELY(hole >= run->hole_count))
         run->holes = g_renew(size_t, run->holes, run->hole_count = 2 * hole);
     run->holes[hole] = offset_of(run, out);
+}
+
+HOT char *put_hole(context *run, char *out, size_t hole)
+{
+    mark(run, out, hole);
     run->spare_bits = 0;
     store_64(out, 0, false);
     return out + 4;
@@ -213,6 +220,37 @@ HOT void fill_hole(context *run, const print_step *step, uint64_t value)
 {
     uint32_t bytes = GUINT32_TO_LE((uint32_t)value);
     memcpy(run->chunk->encoded.data + run->holes[step->jump], &bytes, sizeof bytes);
+}
+
+HOT char *put_varint(char *out, const print_step *step, uint64_t value)
+{
+    if (step->mask && value >> 63)
+        out[-1] = (char)step->mask;
+    char *end = digits_varint(out, value);
+    if (step->style)
+        out[-step->style] = (char)(out[-step->style] + (end - out));
+    return end;
+}
+
+HOT char *put_double(char *out, uint64_t bits, bool is_single)
+{
+    double value = floats_from_bits(bits, is_single);
+    memcpy(&bits, &value, sizeof bits);
+    store_64(out, bits, false);
+    return out + sizeof bits;
+}
+
+static char *requote(context *run, char *out, size_t from, size_t room)
+{
+    size_t length = offset_of(run, out) - from, quotes = 0;
+    out = reserve(run, out, room + length);
+    for (const char *at = out - length; at < out; at++)
+        quotes += *at == '"';
+    for (char *old = out, *new = out + quotes; new != old;) {
+        if ((*--new = *--old) == '"')
+            *--new = '"';
+    }
+    return out + quotes;
 }
 
 HOT char *put_appended(context *run, const char *out, const print_hook *hook,
@@ -289,7 +327,10 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             tape += step->jump;
             break;
         case PRINT_SEEK:
-            tape = (step->style ? event->packet->context : event->values) + step->jump;
+            tape = (step->style == PRINT_IN_EVENT    ? event->values
+                    : step->style == PRINT_IN_PACKET ? event->packet->context
+                                                     : run->notes) +
+                   step->jump;
             break;
         case PRINT_CHOMP:
             out -= out[-1] == '\n';
@@ -366,6 +407,26 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             fill_hole(run, step,
                       (offset_of(run, out) - run->holes[step->jump] - 4) * 8 - run->spare_bits);
             break;
+        case PRINT_DOUBLE:
+            out = put_double(out, tape++->bits, step->style);
+            break;
+        case PRINT_SEAL_VARINT:
+            fill_hole(run, step,
+                      digits_wide_varint(offset_of(run, out) - run->holes[step->jump] - 4));
+            break;
+        case PRINT_VARINT:
+            out = put_varint(out, step, tape++->bits);
+            break;
+        case PRINT_GUARD:
+            *out = '\'';
+            out += escape_is_formula(tape[0].bytes, (size_t)tape[1].bits);
+            break;
+        case PRINT_MARK:
+            mark(run, out, (size_t)step->jump);
+            break;
+        case PRINT_REQUOTE:
+            out = requote(run, out, run->holes[step->jump], program->room);
+            break;
         case PRINT_ARRAY:
             if (tape->bits)
                 *++array = (array_walk){0, tape->bits};
@@ -400,25 +461,37 @@ HOT char *run_program(context *run, char *out, const print_program *program,
     }
 }
 
-void printer_encode(void *self, ctfconv_chunk *chunk)
+void printer_encode_noted(printer *self, ctfconv_chunk *chunk, size_t count)
 {
-    printer *owner = self;
     char *out = ctfconv_buffer_reserve(&chunk->encoded, 0);
     context run = {.chunk = chunk,
                    .end = chunk->encoded.data + chunk->encoded.capacity,
-                   .floats = &owner->floats,
+                   .floats = &self->floats,
                    .previous = chunk->previous,
+                   .notes = (const void *)chunk->prepared.data,
                    .holes = g_new0(size_t, 1),
                    .hole_count = 1};
 
     for (size_t i = 0; i < chunk->event_count; i++) {
         const ctfconv_event *event = chunk->events[i];
-        const print_program *program = ctfconv_event_class_memo(event->class);
+        const print_program *program = ctfconv_event_class_memo(event->class, CTFCONV_MEMO_PRINTER);
         if (G_UNLIKELY(!program))
-            program = compile_class(owner, event->class);
+            program = compile_class(self, event->class);
         out = run_program(&run, out, program, event);
         run.previous = event->at;
+        if (count)
+            run.notes += count;
     }
     chunk->encoded.length = offset_of(&run, out);
     g_free(run.holes);
+}
+
+void printer_encode(void *self, ctfconv_chunk *chunk)
+{
+    printer_encode_noted(self, chunk, 0);
+}
+
+void printer_prepare(printer *self, const ctfconv_event_class *class)
+{
+    compile_class(self, class);
 }

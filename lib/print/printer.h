@@ -19,4 +19,9 @@ const void *printer_style(const printer *self);
 void printer_encode(void *self, ctfconv_chunk *chunk);
 void printer_free(void *self);
 
+/* The same, where each event has `count` slots of notes in the chunk's `prepared`. */
+void printer_encode_noted(printer *self, ctfconv_chunk *chunk, size_t count);
+/* Has a class compiled now, unless it has been. */
+void printer_prepare(printer *self, const ctfconv_event_class *class);
+
 #endif

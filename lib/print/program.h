@@ -35,7 +35,7 @@ typedef enum {
 
     PRINT_LABELS, /* of the next slot, which it leaves */
     PRINT_REWIND, /* goes back one slot */
-    PRINT_SEEK,   /* goes to the event's slot number `jump`; or if `style`, to its packet's */
+    PRINT_SEEK,   /* goes to slot number `jump`; `style` is a print_tape */
     PRINT_CHOMP,  /* takes back a line feed, if that came last */
 
     /* These call back into the format that made the step. */
@@ -66,6 +66,21 @@ typedef enum {
     PRINT_FILL,  /* fills that hole from the slot that is `style` ahead */
     PRINT_SEAL,  /* fills that hole with how many bits follow it, less the last byte's spare ones */
 
+    PRINT_DOUBLE, /* takes a float, and prints a double's bytes; `style` is whether it is single */
+
+    /* These are for protocol buffers. */
+    PRINT_SEAL_VARINT, /* fills that hole with how many bytes follow it */
+    /*
+     * Takes an integer. If `style` isn't 0, adds its length to the byte that is so far before it.
+     * If its top bit is set and `mask` isn't 0, that replaces the byte just before it.
+     */
+    PRINT_VARINT,
+
+    /* These are for tables. */
+    PRINT_GUARD,   /* prints an apostrophe if the next string would be a formula */
+    PRINT_MARK,    /* the same as PRINT_HOLE, but it prints nothing */
+    PRINT_REQUOTE, /* doubles each quotation mark since then */
+
     /* These go to the step that is `jump` away. */
     PRINT_ARRAY,  /* takes the count; jumps if it is 0 */
     PRINT_INDEX,  /* prints the element's index, and never jumps */
@@ -75,6 +90,8 @@ typedef enum {
 
     PRINT_JUMP,
 } print_action;
+
+typedef enum { PRINT_IN_EVENT, PRINT_IN_PACKET, PRINT_IN_NOTES } print_tape;
 
 typedef enum { PRINT_FLOAT_SINGLE = 1, PRINT_FLOAT_EXACT = 2 } print_float_flags;
 

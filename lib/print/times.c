@@ -13,6 +13,15 @@ times_style times_style_from(const ctfconv_settings *settings)
     return style;
 }
 
+bool times_read_form(const ctfconv_settings *settings, times_form *form, GError **error)
+{
+    static const char *const words[] = {"ns", "iso", "relative", NULL};
+    unsigned chosen = TIMES_FORM_NS;
+    bool is_known = ctfconv_settings_get_choice(settings, "time", words, &chosen, error);
+    *form = chosen;
+    return is_known;
+}
+
 static char *print_seconds(char *out, int64_t seconds, times_style style)
 {
     static const char *const calendar_formats[] = {

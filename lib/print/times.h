@@ -24,6 +24,16 @@ typedef struct {
 /* What --clock-date, --clock-seconds and --clock-gmt ask for. */
 times_style times_style_from(const ctfconv_settings *settings);
 
+/* How the outputs that are meant for programs give a time. */
+typedef enum { TIMES_FORM_NS, TIMES_FORM_ISO, TIMES_FORM_RELATIVE } times_form;
+
+#define TIMES_FORM_OPTION \
+    { \
+        "time", 0, "FORM", "ns (the default), iso, or relative: nanoseconds since the first event" \
+    }
+
+bool times_read_form(const ctfconv_settings *settings, times_form *form, GError **error);
+
 enum { TIMES_ROOM = DIGITS_ROOM + 8 };
 
 /* Starts zeroed, and serves one style. */

@@ -4,6 +4,7 @@ import os
 import struct
 import subprocess
 import tempfile
+import textwrap
 import unittest
 from pathlib import Path
 
@@ -13,12 +14,19 @@ SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")
 # A sanitizer's report must not pass for one of ctfconv's own statuses.
 ENVIRONMENT = {**os.environ, "TZ": "UTC",
                **{f"{name}_OPTIONS": "exitcode=99" for name in ("ASAN", "UBSAN", "TSAN")}}
+WITH_PROGRAM = {**ENVIRONMENT, "PATH": f"{Path(CTFCONV).parent}:{os.environ['PATH']}"}
 
 TYPES = "".join(f"typealias integer {{ size = {size}; signed = {signed}; }} := {letter}{size};\n"
                 for size in (8, 16, 32, 64) for letter, signed in (("u", 0), ("s", 1)))
 UUID = "00112233-4455-6677-8899-aabbccddeeff"
 MAGIC = struct.pack("<I", 0xC1FC1FC1)
 HEAD_SIZE = 73
+
+
+def documented(page, start):
+    """The block of commands in a page of the manual that starts so."""
+    text = (ROOT / "doc" / page).read_text()
+    return textwrap.dedent(text[text.index(f"\n\n    {start}"):].split("\n\n")[1])
 
 
 def bare_metadata(body, order="le"):

@@ -2,6 +2,7 @@
 import os
 import signal
 import subprocess
+import time
 import unittest
 
 from harness import CTFCONV, ROOT, SANITIZED, Case, bare_metadata, metadata, ticks
@@ -63,6 +64,33 @@ class Output(Case):
         self.addCleanup(os.close, writer)
         self.run_ctfconv("trace", stdout=writer, status=-signal.SIGPIPE)
         self.assertEqual(self.messages, "")
+
+
+class Progress(Case):
+    def on_screen(self, *arguments, pause=0):
+        """What a terminal on standard error gets, if standard output isn't read for a while."""
+        self.trace(bare_metadata("event { fields := struct { u64 a; }; };"), b"\1" * (8 << 20))
+        ours, theirs = os.openpty()
+        run = subprocess.Popen([CTFCONV, *arguments, "trace"], cwd=self.folder,
+                               stdout=subprocess.PIPE, stderr=theirs)
+        time.sleep(pause)
+        run.communicate()
+        os.write(theirs, b"\0")
+        shown = b""
+        while not shown.endswith(b"\0"):
+            shown += os.read(ours, 4096)
+        os.close(ours)
+        os.close(theirs)
+        return shown[:-1].decode()
+
+    def test_a_long_run_shows_a_bar_and_erases_it(self):
+        self.assertRegex(self.on_screen(pause=0.8),
+                         r"\A\r\[=* *\] +\d+%  [\d.]+k events  [\d.]+.?B/s  \d+:\d\d left.*\r +\r\Z")
+
+    def test_the_option_overrides_and_a_short_run_shows_none(self):
+        self.assertEqual(self.on_screen("--progress=never", pause=0.8), "")
+        self.assertEqual(self.on_screen("--limit=1"), "")
+        self.assertIn("events", self.on_screen("--limit=1", "--progress=always"))
 
 
 @unittest.skipIf(SANITIZED, "sanitizers take memory of their own")

@@ -21,7 +21,9 @@ import random_ctf2  # noqa: E402
 import random_trace  # noqa: E402
 import ring_pages  # noqa: E402
 import samples  # noqa: E402
+import shop  # noqa: E402
 import test_ctf_versions  # noqa: E402
+import test_filters  # noqa: E402
 import test_trace_cmd  # noqa: E402
 
 
@@ -91,6 +93,7 @@ def archive_target():
 def targets():
     """Each is the other files, the name of the fuzzed one, its seeds, and perhaps some options."""
     ring, log = samples.ring().files, samples.simpletrace().files
+    shopping = {"metadata": shop.METADATA, "stream": next(shop.streams(20))}
     maker = ring_pages.Ring(page_size=256)
     entries = maker.page(maker.entry(1, 1, 2), maker.entry(3, 1, 9, 1, 2), maker.entry(4, 0, 8, 7),
                          maker.entry(5, 1, 5, 0x20, 1, 2, 0x10, 3, 7))
@@ -108,6 +111,9 @@ def targets():
         "format-list": ({**ring, "cpu0": entries}, "printk_formats",
                         [ring_pages.FORMATS, kernel_trace.KALLSYMS], "page-size=256"),
         "archive": archive_target(),
+        "where": (shopping, ".text", list(test_filters.TESTS), "where=@"),
+        "times": (shopping, ".text", ["+1.5s,+2min", "[1970-01-01T00:00:01.1+01:00,12:00]"],
+                  "timerange=@", "shard=2/3"),
     }
 
 

@@ -12,8 +12,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char *const outputs[][2] = {
-    {"output-format", "text"}, {"output-format", "json"}, {"style", "trace-cmd"},
-    {"style", "qemu-log"},     {"output-format", "ctf"},  {"style", "simpletrace"},
+    {"output-format", "text"}, {"output-format", "json"},     {"style", "trace-cmd"},
+    {"style", "qemu-log"},     {"output-format", "ctf"},      {"style", "simpletrace"},
+    {"output-format", "csv"},  {"output-format", "perfetto"}, {"output-format", "stats"},
 };
 
 static void add_options(ctfconv_settings *settings, const uint8_t *data, size_t size)
@@ -41,8 +42,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(ctfconv_settings) settings = ctfconv_settings_new();
     const char *const *output = outputs[size % G_N_ELEMENTS(outputs)];
     ctfconv_settings_add(settings, output[0], output[1]);
-    ctfconv_settings_add(settings, "output",
-                         g_str_equal(output[1], "ctf") ? "written" : "/dev/null");
+    ctfconv_settings_add(
+        settings, "output",
+        g_str_equal(output[1], "ctf") || g_str_equal(output[1], "csv") ? output[1] : "/dev/null");
     ctfconv_settings_add(settings, "force", NULL);
     ctfconv_settings_add(settings, "jobs", "1");
     add_options(settings, data, size);

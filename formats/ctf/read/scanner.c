@@ -7,6 +7,7 @@ enum {
     SMALL_PACKET = 4 << 10,
     NARROW_WINDOW = 512,
     WIDE_WINDOW = 64 << 10,
+    LEAP = 128 << 10,
 };
 
 struct ctf_scanner {
@@ -127,6 +128,29 @@ bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset)
     bool is_found = find_packet(scanner, cursor, offset + 1, cursor->file->size);
     g_clear_error(&scanner->error);
     return is_found;
+}
+
+bool ctf_scanner_leap(ctf_scanner *scanner, ctf_cursor *cursor, int64_t limit)
+{
+    const ctf_head *head = &cursor->head;
+    uint64_t end = cursor->offset < cursor->oldest ? cursor->oldest : cursor->file->size;
+    if (head->size > LEAP / 8 || end - cursor->offset < 2 * LEAP ||
+        head->stream->role_sizes[CTF_ROLE_CLOCK] < 64 || cursor->offset < cursor->leaps_from)
+        return false;
+    /* Where packets have one size, the search ends where it starts. */
+    ctf_cursor ahead = *cursor;
+    uint64_t start = cursor->offset + LEAP / head->size * head->size;
+    bool is_found = find_packet(scanner, &ahead, start, start + 1) ||
+                    find_packet(scanner, &ahead, start, start + LEAP / 4);
+    g_clear_error(&scanner->error);
+    if (is_found && ahead.head.begin >= head->begin &&
+        MAX(ctf_head_instant(&ahead.head, CTF_ROLE_CLOCK).time,
+            ctf_head_instant(&ahead.head, CTF_ROLE_END_TIME).time) < limit) {
+        *cursor = ahead;
+        return true;
+    }
+    cursor->leaps_from = start;
+    return false;
 }
 
 /* Padding can hold what a buffer held before. Either sign may be damaged, so both must agree. */

@@ -18,6 +18,7 @@ typedef struct {
     ctf_head head;
     uint64_t usual_size; /* that of the packet before */
     ctf_departure left;  /* of that packet */
+    uint64_t leaps_from; /* a leap from before this offset has failed */
 
     /* In a rotated file, `newer` comes after the last packet, and the packets end at `oldest`. */
     uint64_t newer, oldest;
@@ -35,6 +36,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ctf_scanner, ctf_scanner_free)
  * there is none.
  */
 bool ctf_scanner_advance(ctf_scanner *scanner, ctf_cursor *cursor, GPtrArray *notices);
+
+/*
+ * Moves a cursor from a small packet to one that is many further on, if that one is later in time
+ * and still ends before `limit`.
+ */
+bool ctf_scanner_leap(ctf_scanner *scanner, ctf_cursor *cursor, int64_t limit);
 
 /* Moves a cursor to the first packet after an offset. False if there is none. */
 bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset);

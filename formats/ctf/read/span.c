@@ -279,11 +279,13 @@ static void unpack(ctf_span *span)
 bool ctf_span_decode(ctfconv_span *span, ctfconv_batch *batch)
 {
     ctf_span *self = (ctf_span *)span;
+    uint64_t start = next_byte(self), packed_size = self->packed ? self->end - start : 0;
     if (self->packed)
         unpack(self);
     ctfconv_notices_move(batch->notices, self->notices);
     if (self->offset < self->end)
         decode_some(self, batch);
+    batch->advance = self->unpacked ? packed_size : MAX(next_byte(self), start) - start;
     if (self->stream_clock)
         *self->stream_clock = self->clock;
     return self->offset < self->end || self->notices->len > 0;

@@ -60,6 +60,7 @@ void ctf_stream_add_file(ctf_stream *stream, const ctf_cursor *first)
 {
     part *added = ctfconv_arena_new0(stream->layout->arena, part, 1);
     *added = (part){*first, stream->parts.length};
+    stream->public.size += first->file->size;
     g_queue_insert_sorted(&stream->parts, added, compare_parts, NULL);
 }
 
@@ -180,6 +181,20 @@ static bool take_packet(ctf_stream *self, ctf_scanner *scanner, ctf_span *span,
     return true;
 }
 
+/* Small packets are too many to look at each. What was lost among those that are passed goes
+ * untold. */
+static void leap_over_unwanted(ctf_stream *self, ctf_scanner *scanner, ctfconv_period wanted)
+{
+    part *first = g_queue_peek_head(&self->parts);
+    ctf_cursor *cursor = &first->cursor;
+    bool is_after = begin_time(&self->previous) > wanted.end && begin_time(cursor) > wanted.end;
+    if (self->public.is_sequential || self->parts.length > 1 ||
+        !(is_after || begin_time(cursor) < wanted.begin))
+        return;
+    while (ctf_scanner_leap(scanner, cursor, is_after ? INT64_MAX : wanted.begin))
+        self->previous = *cursor;
+}
+
 ctfconv_span *ctf_stream_frame(ctfconv_stream *stream, ctfconv_period wanted)
 {
     ctf_stream *self = (ctf_stream *)stream;
@@ -193,27 +208,23 @@ ctfconv_span *ctf_stream_frame(ctfconv_stream *stream, ctfconv_period wanted)
     ctfconv_notices_move(span->notices, self->notices);
 
     g_autoptr(ctf_scanner) scanner = ctf_scanner_new(self->layout);
-    while (peek_packet(self) && take_packet(self, scanner, span, wanted))
-        continue;
+    for (bool goes_on = true; goes_on && peek_packet(self);) {
+        if (!span->file)
+            leap_over_unwanted(self, scanner, wanted);
+        goes_on = take_packet(self, scanner, span, wanted);
+    }
     return &span->public;
 }
 
-/* Decodes from a packet to `end`, up to any damage. Sets `*time` to that of each event. */
-static bool decode_aside(ctf_layout *layout, const ctfconv_stream *stream, const ctf_cursor *packet,
-                         uint64_t end, int64_t *time)
+/* From a packet to `end`, as batch_survey() does. */
+static bool survey(ctf_layout *layout, const ctfconv_stream *stream, const ctf_cursor *packet,
+                   uint64_t end, ctfconv_period *period)
 {
     ctf_span *span = ctf_span_new(layout, stream);
     extend(span, packet, 0);
     span->end = MIN(end, packet->file->size);
     span->clock = packet->head.begin;
-    ctfconv_batch *batch = batch_new(128 << 10);
-    bool is_sound = true;
-    for (bool has_more = true; has_more && is_sound; batch_reset(batch)) {
-        has_more = ctf_span_decode(&span->public, batch);
-        is_sound = batch->notices->len == 0;
-        *time = batch->event_count ? batch->events[batch->event_count - 1].at.time : *time;
-    }
-    batch_free(batch);
+    bool is_sound = batch_survey(ctf_span_decode, &span->public, period);
     ctf_span_free(&span->public);
     return is_sound;
 }
@@ -221,7 +232,7 @@ static bool decode_aside(ctf_layout *layout, const ctfconv_stream *stream, const
 bool ctf_stream_is_sound(ctf_layout *layout, const ctf_cursor *first)
 {
     ctfconv_stream stream = {.class = first->head.stream->class};
-    return decode_aside(layout, &stream, first, UINT64_MAX, &(int64_t){0});
+    return survey(layout, &stream, first, UINT64_MAX, NULL);
 }
 
 bool ctf_stream_measure(ctfconv_stream *stream, ctfconv_period *period)
@@ -237,13 +248,16 @@ bool ctf_stream_measure(ctfconv_stream *stream, ctfconv_period *period)
     for (const GList *each = self->parts.head; each; each = each->next) {
         ctf_cursor cursor = ((const part *)each->data)->cursor;
         do {
+            while (ctf_scanner_leap(scanner, &cursor, INT64_MAX))
+                continue;
             last = cursor.head.begin >= last.head.begin ? cursor : last;
         } while (ctf_scanner_advance(scanner, &cursor, ignored));
     }
     period->end = ctf_head_instant(&last.head, CTF_ROLE_END_TIME).time;
     if (period->end == CTFCONV_NO_TIME || ctf_may_overrun_packets(self->layout->trace)) {
-        period->end = begin_time(&last);
-        decode_aside(self->layout, stream, &last, last.offset + last.head.size, &period->end);
+        ctfconv_period events = {begin_time(&last), begin_time(&last)};
+        survey(self->layout, stream, &last, last.offset + last.head.size, &events);
+        period->end = events.end;
     }
     return true;
 }

@@ -25,7 +25,8 @@ static void describe_stream(const ctf_description *self, const ctf_describer *de
     plan.arena = scratch;
     for (guint i = 0; i < class->event_classes->len; i++) {
         const ctfconv_event_class *event = class->event_classes->pdata[i];
-        if (!ctfconv_event_class_memo(event) && !g_hash_table_contains(declared, event))
+        if (!ctfconv_event_class_memo(event, CTFCONV_MEMO_PRINTER) &&
+            !g_hash_table_contains(declared, event))
             continue;
         ctf_plan_event(&plan, event);
         describer->event(self, event, &plan);

@@ -70,7 +70,7 @@ static void put_node(compiler *self, const ctf_node *node)
 
     if (type->kind == CTFCONV_STRING) {
         print_add(self->builder, PRINT_STRING, ESCAPE_NUL);
-        print_zero_byte(self->builder);
+        print_binary_literal(self->builder, "", 1);
     } else if (type->kind == CTFCONV_BLOB) {
         print_add(self->builder, PRINT_RAW, 0);
     } else {

@@ -16,22 +16,19 @@ typedef struct {
     GHashTable *context_classes; /* ctfconv_stream_class -> ctfconv_event_class */
     GHashTable *declared;        /* the event classes that were there from the start */
 
-    const ctfconv_stream *stream; /* the one being written, or NULL */
-    ctf_stream_writer *writer;
+    ctf_stream_writer **writers; /* by stream number; NULL before a stream, and after it */
+    size_t current;
 } output;
 
-static GHashTable *new_table(output *self, GHashFunc hash, GEqualFunc equal,
-                             GDestroyNotify free_key)
+static GHashTable *keep(const output *self, GHashTable *table)
 {
-    return ctfconv_arena_adopt(self->arena, g_hash_table_new_full(hash, equal, free_key, NULL),
-                               (GDestroyNotify)g_hash_table_unref);
+    return ctfconv_arena_adopt(self->arena, table, (GDestroyNotify)g_hash_table_unref);
 }
 
 static void add_trace(output *self, const ctfconv_trace *trace, GHashTable *folder_names)
 {
     ctf_trace_folder *folder = ctfconv_arena_new0(self->arena, ctf_trace_folder, 1);
-    *folder = (ctf_trace_folder){trace, self->setup->folder,
-                                 new_table(self, g_str_hash, g_str_equal, g_free)};
+    *folder = (ctf_trace_folder){trace, self->setup->folder, keep(self, io_safe_names_new())};
     io_safe_name("metadata", folder->file_names);
     io_safe_name("index", folder->file_names);
     if (self->setup->traces->len > 1) {
@@ -65,10 +62,11 @@ static void *open_output(ctfconv_output_setup *setup, GError **error)
     output *self = ctfconv_arena_new0(arena, output, 1);
     *self = (output){arena, setup, (unsigned)version,
                      ctfconv_arena_adopt(arena, ctf_encoder_new((unsigned)version), printer_free)};
-    self->folders = new_table(self, NULL, NULL, NULL);
-    self->context_classes = new_table(self, NULL, NULL, NULL);
-    self->declared = new_table(self, NULL, NULL, NULL);
-    GHashTable *folder_names = new_table(self, g_str_hash, g_str_equal, g_free);
+    self->writers = ctfconv_arena_new0(arena, ctf_stream_writer *, setup->streams->len + 1);
+    self->folders = keep(self, g_hash_table_new(NULL, NULL));
+    self->context_classes = keep(self, g_hash_table_new(NULL, NULL));
+    self->declared = keep(self, g_hash_table_new(NULL, NULL));
+    GHashTable *folder_names = keep(self, io_safe_names_new());
     io_safe_name("metadata", folder_names);
     for (guint i = 0; i < setup->traces->len; i++)
         add_trace(self, setup->traces->pdata[i], folder_names);
@@ -84,7 +82,8 @@ static void *open_output(ctfconv_output_setup *setup, GError **error)
 static void close_output(void *data)
 {
     output *self = data;
-    g_clear_pointer(&self->writer, ctf_stream_writer_free);
+    for (guint i = 0; i < self->setup->streams->len; i++)
+        g_clear_pointer(&self->writers[i], ctf_stream_writer_free);
     ctfconv_arena_free(self->arena);
 }
 
@@ -93,38 +92,42 @@ static void encode(void *self, ctfconv_chunk *chunk)
     printer_encode(((output *)self)->encoder, chunk);
 }
 
-/* `stream` is NULL after the last. Two with the same ids, which come together, would be joined. */
-static bool turn_to(output *self, const ctfconv_stream *stream, GError **error)
+static bool finish_stream(output *self, size_t number, GError **error)
 {
-    const ctfconv_stream *previous = self->stream;
-    if (stream == previous)
-        return true;
-    if (previous && !ctf_stream_writer_finish(self->writer, error))
-        return false;
-    g_clear_pointer(&self->writer, ctf_stream_writer_free);
-    self->stream = stream;
-    if (stream) {
-        ctf_trace_folder *folder = g_hash_table_lookup(self->folders, stream->class->trace);
-        bool is_twin = previous && previous->class == stream->class && previous->id == stream->id;
-        self->writer = ctf_stream_writer_new(
-            stream, is_twin ? folder->next_id++ : stream->id, folder, self->encoder,
-            g_hash_table_lookup(self->context_classes, stream->class));
-    }
-    return true;
+    bool is_finished =
+        !self->writers[number] || ctf_stream_writer_finish(self->writers[number], error);
+    g_clear_pointer(&self->writers[number], ctf_stream_writer_free);
+    return is_finished;
+}
+
+/* Two streams with the same ids, which are neighbours, would be joined when they are read. */
+static ctf_stream_writer *writer_for(output *self, const ctfconv_stream *stream, GError **error)
+{
+    ctf_stream_writer **writer = &self->writers[stream->number];
+    if (*writer || (!self->setup->is_merged && !finish_stream(self, self->current, error)))
+        return *writer;
+    const ctfconv_stream *previous =
+        stream->number ? self->setup->streams->pdata[stream->number - 1] : NULL;
+    ctf_trace_folder *folder = g_hash_table_lookup(self->folders, stream->class->trace);
+    bool is_twin = previous && previous->class == stream->class && previous->id == stream->id;
+    self->current = stream->number;
+    return *writer = ctf_stream_writer_new(
+               stream, is_twin ? folder->next_id++ : stream->id, folder, self->encoder,
+               g_hash_table_lookup(self->context_classes, stream->class));
 }
 
 static bool write_events(output *self, const ctfconv_event *const *events, size_t count,
                          const char **bodies, GError **error)
 {
     for (size_t taken; count > 0; events += taken, count -= taken) {
-        if (!turn_to(self, events[0]->packet->stream, error) ||
-            !(taken = ctf_stream_writer_add(self->writer, events, count, bodies, error)))
+        ctf_stream_writer *writer = writer_for(self, events[0]->packet->stream, error);
+        if (!writer || !(taken = ctf_stream_writer_add(writer, events, count, bodies, error)))
             return false;
     }
     return true;
 }
 
-static bool commit(void *data, const ctfconv_chunk *chunk, GError **error)
+static bool commit(void *data, ctfconv_chunk *chunk, GError **error)
 {
     output *self = data;
     const char *bodies = chunk->encoded.data;
@@ -134,9 +137,9 @@ static bool commit(void *data, const ctfconv_chunk *chunk, GError **error)
         if (!loss->stream)
             continue;
         if (!write_events(self, chunk->events + done, loss->position - done, &bodies, error) ||
-            !turn_to(self, loss->stream, error))
+            !writer_for(self, loss->stream, error))
             return false;
-        ctf_stream_writer_note_loss(self->writer, loss);
+        ctf_stream_writer_note_loss(self->writers[loss->stream->number], loss);
         done = loss->position;
     }
     return write_events(self, chunk->events + done, chunk->event_count - done, &bodies, error);
@@ -145,7 +148,9 @@ static bool commit(void *data, const ctfconv_chunk *chunk, GError **error)
 static bool finish(void *data, ctfconv_buffer *last G_GNUC_UNUSED, GError **error)
 {
     output *self = data;
-    bool is_written = turn_to(self, NULL, error);
+    bool is_written = true;
+    for (guint i = 0; is_written && i < self->setup->streams->len; i++)
+        is_written = finish_stream(self, i, error);
     for (guint i = 0; is_written && i < self->setup->traces->len; i++) {
         const ctf_trace_folder *folder =
             g_hash_table_lookup(self->folders, self->setup->traces->pdata[i]);

@@ -22,6 +22,15 @@ libctfconv_a_SOURCES = \
 	formats/ctf/finish.c \
 	formats/ctf/layout.c \
 	formats/ctf/layout.h \
+	formats/ctf/live/follow.c \
+	formats/ctf/live/follow.h \
+	formats/ctf/live/growing.c \
+	formats/ctf/live/growing.h \
+	formats/ctf/live/live.c \
+	formats/ctf/live/relay.c \
+	formats/ctf/live/relay.h \
+	formats/ctf/live/viewer.c \
+	formats/ctf/live/viewer.h \
 	formats/ctf/metadata.c \
 	formats/ctf/metadata.h \
 	formats/ctf/read/bits.h \
@@ -89,6 +98,11 @@ libctfconv_a_SOURCES = \
 	formats/dummy/dummy.c \
 	formats/formats.c \
 	formats/json/json.c \
+	formats/log/lines.c \
+	formats/log/lines.h \
+	formats/log/log.c \
+	formats/log/stamp.c \
+	formats/log/stamp.h \
 	formats/perfetto/packets.c \
 	formats/perfetto/packets.h \
 	formats/perfetto/pairs.c \
@@ -152,6 +166,10 @@ libctfconv_a_SOURCES = \
 	lib/io/files.h \
 	lib/io/folder.c \
 	lib/io/folder.h \
+	lib/io/growth.c \
+	lib/io/growth.h \
+	lib/io/inflow.c \
+	lib/io/inflow.h \
 	lib/io/reader.c \
 	lib/io/reader.h \
 	lib/io/rotation.c \
@@ -159,6 +177,8 @@ libctfconv_a_SOURCES = \
 	lib/io/scan.h \
 	lib/io/sink.c \
 	lib/io/sink.h \
+	lib/io/socket.c \
+	lib/io/socket.h \
 	lib/io/spool.c \
 	lib/io/spool.h \
 	lib/io/text.c \
@@ -196,6 +216,8 @@ libctfconv_a_SOURCES = \
 	lib/pipeline/monitor.h \
 	lib/pipeline/report.c \
 	lib/pipeline/report.h \
+	lib/pipeline/rounds.c \
+	lib/pipeline/rounds.h \
 	lib/pipeline/search.c \
 	lib/pipeline/search.h \
 	lib/pipeline/selection.c \
@@ -236,12 +258,18 @@ libctfconv_a_SOURCES = \
 	lib/select/filter.h \
 	lib/select/glob.c \
 	lib/select/glob.h \
+	lib/symbols/binary.c \
+	lib/symbols/binary.h \
 	lib/symbols/cache.c \
 	lib/symbols/cache.h \
 	lib/symbols/program.c \
 	lib/symbols/program.h \
 	lib/symbols/table.c \
-	lib/symbols/table.h
+	lib/symbols/table.h \
+	lib/transform/debug_info.c \
+	lib/transform/debug_info.h \
+	lib/transform/memory_map.c \
+	lib/transform/memory_map.h
 
 libctfconv_a_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
 if HAVE_JSON_C
@@ -322,9 +350,13 @@ cli_tests = \
 	tests/cli/test_ctf_traces.py \
 	tests/cli/test_ctf_versions.py \
 	tests/cli/test_damage.py \
+	tests/cli/test_debug_info.py \
 	tests/cli/test_filters.py \
+	tests/cli/test_follow.py \
 	tests/cli/test_ftrace.py \
 	tests/cli/test_limits.py \
+	tests/cli/test_live.py \
+	tests/cli/test_log.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_perfetto.py \
 	tests/cli/test_program.py \

@@ -34,11 +34,12 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 ])
 optional_modules=
 OPTIONAL_LIBRARY([json-c], [json-c], [CTF 2 input])
-OPTIONAL_LIBRARY([libarchive], [libarchive], [bzip2 and xz])
+OPTIONAL_LIBRARY([libarchive], [libarchive], [archives, bzip2 and xz])
 OPTIONAL_LIBRARY([zlib], [zlib], [gzip and CRC-32])
 OPTIONAL_LIBRARY([libzstd], [libzstd], [zstd inside trace.dat])
 OPTIONAL_LIBRARY([libtraceevent], [libtraceevent >= 1.7], [ftrace input])
 OPTIONAL_LIBRARY([libelf], [libelf], [--elf])
+OPTIONAL_LIBRARY([libdw], [libdw zlib], [--debug-info])
 PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid $optional_modules])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])

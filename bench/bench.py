@@ -13,10 +13,11 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Optional
 
-from peers import Job, jobs_for
-from record import record
+from live import measure_backlog
+from peers import Job, debug_info_job, jobs_for
+from record import record, record_calls
+from tracer import Tracer
 
 RUNS_PER_ROUND = 5  # of ctfconv, whose short runs are the noisier
 
@@ -87,11 +88,10 @@ def describe_ratio(entry: Entry, entries: list[Entry]) -> str:
     return f"{entry.seconds / first.seconds:.2f}x the time of {first.job.name}"
 
 
-def measure(ctfconv: str, trace: Path, rounds: int, script: Optional[Path], scratch: Path) -> None:
+def measure(ctfconv: str, trace: Path, jobs: list[Job], rounds: int, scratch: Path) -> None:
     events = count_events(ctfconv, trace)
     print(f"{trace.name}: {events:,} events", flush=True)
-    entries = [entry for job in jobs_for(trace, scratch / "written", script)
-               for entry in entries_for(job, ctfconv, trace, scratch)]
+    entries = [entry for job in jobs for entry in entries_for(job, ctfconv, trace, scratch)]
     for _ in range(rounds):
         for entry in entries:
             entry.times += [run(entry.command, scratch)
@@ -129,7 +129,14 @@ def main() -> None:
             record_markers(options.events, scratch / "markers")
             options.traces[:0] = [scratch / "kitchen", scratch / "markers"]
         for trace in options.traces:
-            measure(options.ctfconv, trace, options.rounds, options.simpletrace_py, scratch)
+            jobs = jobs_for(trace, scratch / "written", options.simpletrace_py)
+            measure(options.ctfconv, trace, jobs, options.rounds, scratch)
+        if options.events:
+            with Tracer() as tracer:
+                calls = scratch / "calls"
+                record_calls(tracer, options.events, calls)
+                measure(options.ctfconv, calls, [debug_info_job(calls)], options.rounds, scratch)
+            measure_backlog(options.ctfconv, options.events, scratch)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
-/* The program that the benchmark traces: `kitchen EVENTS` emits that many, from two threads. */
+/*
+ * The program that the benchmark and the tests trace. `kitchen EVENTS` emits that many, from two
+ * threads. With a further argument, it then stays until its standard input ends.
+ */
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
 #define LTTNG_UST_TRACEPOINT_DEFINE
 #include "bench/kitchen_events.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -53,5 +57,7 @@ int main(int argc, char **argv)
     if (pthread_create(&thread, NULL, work, &second) != 0)
         return 1;
     work(&first);
+    while (argc > 2 && getchar() != EOF)
+        continue;
     return pthread_join(thread, NULL);
 }

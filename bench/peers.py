@@ -41,6 +41,12 @@ def same_bytes(ours: Path, theirs: Path) -> Optional[str]:
     return None
 
 
+def same_lines(ours: Path, theirs: Path) -> Optional[str]:
+    """In any order, for a trace that has equal times."""
+    a, b = (sorted(path.read_bytes().splitlines()) for path in (ours, theirs))
+    return next((f"{x!r} is {y!r}" for x, y in itertools.zip_longest(a, b) if x != y), None)
+
+
 def same_event_count(ours: Path, theirs: Path) -> Optional[str]:
     """babeltrace 1.5 has another layout, and doesn't escape the line feeds in strings."""
     def count(path: Path) -> int:
@@ -77,6 +83,12 @@ def ctf_jobs(trace: str, folder: Path) -> list[Job]:
         Job("ctf", ["-o", "ctf", "-w", str(folder)],
             installed(Peer("babeltrace2", ["babeltrace2", "-o", "ctf", "-w", str(folder), trace]))),
     ]
+
+
+def debug_info_job(trace: Path) -> Job:
+    options = ["--debug-info", "--no-delta"]
+    return Job("debug-info", options,
+               installed(Peer("babeltrace2", ["babeltrace2", *options, str(trace)], same_lines)))
 
 
 def qemu_jobs(log: Path, folder: Path, script: Optional[Path]) -> list[Job]:

@@ -10,6 +10,7 @@ enum { STATUS_COMPLETE, STATUS_FAILED, STATUS_MISUSED, STATUS_DAMAGED };
 
 static ctfconv_conversion conversion;
 static atomic_int caught_signal;
+static bool is_endless; /* a signal is the usual way for it to end */
 
 static void print_message(const char *line, void *bar)
 {
@@ -20,10 +21,22 @@ static void print_message(const char *line, void *bar)
 static void on_signal(int number)
 {
     caught_signal = number;
-    conversion.cancelled = true;
+    conversion.request = is_endless || number == SIGINT ? CTFCONV_FINISH : CTFCONV_CANCEL;
 }
 
-/* A signal lets the conversion remove what it has half written. A second one doesn't wait. */
+static bool has_work_at_a_signal(void)
+{
+    bool has_pipe = false;
+    is_endless = ctfconv_settings_has(conversion.settings, "follow");
+    for (const char *const *input = conversion.inputs; *input; input++) {
+        is_endless |= strstr(*input, "://") && !g_file_test(*input, G_FILE_TEST_EXISTS);
+        has_pipe |= !g_file_test(*input, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+    }
+    return is_endless || has_pipe || ctfconv_settings_has(conversion.settings, "output");
+}
+
+/* A signal lets the conversion finish, or remove what it has half written. A second one doesn't
+ * wait. */
 static void catch_signals(void)
 {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
@@ -45,7 +58,7 @@ static int convert(void)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    if (ctfconv_settings_has(conversion.settings, "output"))
+    if (has_work_at_a_signal())
         catch_signals();
 
     g_autoptr(GError) error = NULL;
@@ -58,7 +71,8 @@ static int convert(void)
         outcome = ctfconv_convert(&conversion, &error);
     }
     progress_erase(&bar);
-    if (caught_signal)
+    if (caught_signal &&
+        (!is_endless || g_error_matches(error, CTFCONV_ERROR, CTFCONV_ERROR_CANCELLED)))
         die_of(caught_signal);
     else if (g_error_matches(error, CTFCONV_ERROR, CTFCONV_ERROR_CLOSED_PIPE))
         die_of(SIGPIPE);

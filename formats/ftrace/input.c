@@ -94,8 +94,7 @@ static bool open_recording(const ctfconv_input_setup *setup, ctfconv_arena *aren
         .notices = setup->notices,
         .path = source->path,
         .files = setup->files,
-        .formats = ctfconv_arena_adopt(arena, g_hash_table_new(NULL, NULL),
-                                       (GDestroyNotify)g_hash_table_unref),
+        .formats = ctfconv_arena_table(arena, NULL, NULL),
         .cpus = ctfconv_arena_list(arena),
     };
     if (!(source->file ? ftrace_read_dat(recording, source->file, error)

@@ -5,14 +5,15 @@
 
 struct perfetto_pairs {
     ctfconv_arena *arena;
-    GHashTable *known;    /* name -> whether it is selected; or NULL */
+    GHashTable *known; /* name -> whether it is selected */
+    bool knows_all;
     GHashTable *by_begin; /* the user's own */
     GHashTable *by_end;
 };
 
 static bool can_turn_up(const perfetto_pairs *self, const char *name)
 {
-    return !self->known || g_hash_table_contains(self->known, name);
+    return !self->knows_all || g_hash_table_contains(self->known, name);
 }
 
 static perfetto_pair *add_pair(perfetto_pairs *self, const char *end, const char *name,
@@ -37,7 +38,7 @@ static bool add_rule(perfetto_pairs *self, const char *rule, unsigned lane, GErr
     for (const char *colon = strchr(rule, ':'); colon; colon = strchr(colon + 1, ':'), split++) {
         char *begin = ctfconv_arena_copy(self->arena, rule, (size_t)(colon - rule));
         bool has_begin = can_turn_up(self, begin), has_end = can_turn_up(self, colon + 1);
-        if (has_begin && has_end && (self->known || split == count / 2)) {
+        if (has_begin && has_end && (self->knows_all || split == count / 2)) {
             g_hash_table_insert(self->by_begin, begin, add_pair(self, colon + 1, begin, lane));
             return true;
         }
@@ -57,8 +58,8 @@ perfetto_pairs *perfetto_pairs_new(ctfconv_arena *arena, const ctfconv_output_se
                                    GError **error)
 {
     perfetto_pairs *self = ctfconv_arena_new0(arena, perfetto_pairs, 1);
-    *self = (perfetto_pairs){arena, setup->event_names, ctfconv_arena_names(arena),
-                             ctfconv_arena_names(arena)};
+    *self = (perfetto_pairs){arena, setup->event_names, setup->has_all_names,
+                             ctfconv_arena_names(arena), ctfconv_arena_names(arena)};
     const char *const *rules = ctfconv_settings_get_all(setup->settings, "slice");
     for (unsigned i = 0; rules[i]; i++) {
         if (!add_rule(self, rules[i], i + 1, error))
@@ -86,7 +87,7 @@ static const char *const words[][2] = {
 
 static const perfetto_pair *find_usual_pair(perfetto_pairs *self, const char *event)
 {
-    for (size_t i = 0; self->known && i < G_N_ELEMENTS(words); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         const char *word = find_word(event, words[i][0]);
         if (!word)
             continue;
@@ -107,7 +108,7 @@ static const perfetto_pair *find_usual_pair(perfetto_pairs *self, const char *ev
 perfetto_role perfetto_role_of(perfetto_pairs *self, const char *event)
 {
     /* An end can turn up before any begin has made their pair. */
-    for (size_t i = 0; i < G_N_ELEMENTS(words) && self->known; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         const char *word = find_word(event, words[i][1]);
         g_autofree char *begin = word ? g_strdup_printf("%.*s%s%s", (int)(word - event), event,
                                                         words[i][0], word + strlen(words[i][1]))

@@ -51,6 +51,7 @@ const ctfconv_format perfetto_format = {
     .output = &(const ctfconv_output){.options = options,
                                       .open = open_output,
                                       .close = perfetto_timeline_free,
+                                      .grow = perfetto_grow,
                                       .prepare = perfetto_prepare,
                                       .encode = perfetto_encode},
 };

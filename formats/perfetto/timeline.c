@@ -42,6 +42,7 @@ struct perfetto_timeline {
     perfetto_names names;
     GHashTable *processors; /* the name of its track -> processor */
     recent *streams;
+    size_t stream_room;
     int64_t untimed;
     ctfconv_buffer *to; /* of the chunk that is being prepared */
 };
@@ -70,9 +71,16 @@ perfetto_timeline *perfetto_timeline_new(const ctfconv_output_setup *setup, GErr
             ctfconv_arena_adopt(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                 (GDestroyNotify)g_hash_table_unref);
     self->processors = ctfconv_arena_names(arena);
-    self->streams = ctfconv_arena_new0(arena, recent, setup->streams->len);
     self->arena = g_steal_pointer(&arena);
+    perfetto_grow(self);
     return self;
+}
+
+void perfetto_grow(void *timeline)
+{
+    perfetto_timeline *self = timeline;
+    self->streams = ctfconv_arena_widen(self->arena, self->streams, &self->stream_room,
+                                        self->setup->streams->len * sizeof *self->streams);
 }
 
 void perfetto_timeline_free(void *self)
@@ -198,13 +206,8 @@ static perfetto_form begin_slice(perfetto_timeline *self, perfetto_track *track,
         track->too_deep++;
         return FORM_INSTANT;
     }
-    if (track->depth == track->capacity) {
-        perfetto_slice *old = track->open;
-        track->open = ctfconv_arena_new0(self->arena, perfetto_slice,
-                                         track->capacity = 2 * track->capacity + 4);
-        for (unsigned i = 0; i < track->depth; i++)
-            track->open[i] = old[i];
-    }
+    track->open = ctfconv_arena_widen(self->arena, track->open, &track->room,
+                                      (track->depth + 1) * sizeof *track->open);
     track->open[track->depth++] = (perfetto_slice){known->role.begins, known};
     return FORM_BEGIN;
 }

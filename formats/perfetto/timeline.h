@@ -13,6 +13,7 @@ void perfetto_timeline_free(void *self);
 
 /* These fit an output's `prepare` and `encode`. The first writes what the chunk's events refer to.
  */
+void perfetto_grow(void *timeline);
 void perfetto_prepare(void *self, ctfconv_chunk *chunk);
 void perfetto_encode(void *self, ctfconv_chunk *chunk);
 

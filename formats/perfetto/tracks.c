@@ -24,9 +24,7 @@ static guint hash_key(const void *key)
 perfetto_tracks *perfetto_tracks_new(ctfconv_arena *arena)
 {
     perfetto_tracks *self = ctfconv_arena_new0(arena, perfetto_tracks, 1);
-    *self = (perfetto_tracks){arena,
-                              ctfconv_arena_adopt(arena, g_hash_table_new(hash_key, g_int64_equal),
-                                                  (GDestroyNotify)g_hash_table_unref)};
+    *self = (perfetto_tracks){arena, ctfconv_arena_table(arena, hash_key, g_int64_equal)};
     return self;
 }
 

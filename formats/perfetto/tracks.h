@@ -16,7 +16,8 @@ typedef struct {
     uint64_t uuid;
     int64_t latest; /* the time of its last begin or end */
     perfetto_slice *open;
-    unsigned depth, capacity;
+    size_t room; /* of that, in bytes */
+    unsigned depth;
     uint64_t too_deep; /* slices that were made instants, and haven't ended */
 } perfetto_track;
 

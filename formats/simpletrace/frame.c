@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { SPAN_BYTES = 60 << 10, SPAN_EVENTS = SPAN_BYTES / 24 };
+enum { SPAN_EVENTS = IO_INFLOW_SIZE / 24 };
 
 typedef struct {
     simpletrace_log *log;
@@ -21,29 +21,6 @@ void simpletrace_free_span(ctfconv_span *span)
     g_free(self);
 }
 
-/* For a record longer than a span, the bytes double until it fits. */
-static void read_more(framing *self)
-{
-    simpletrace_log *log = self->log;
-    size_t kept = log->rest->len,
-           wanted = log->has_read_all
-                        ? 0
-                        : MAX(SPAN_BYTES - MIN(kept, SPAN_BYTES), kept * !log->has_advanced),
-           size = wanted;
-    self->span->bytes = g_malloc(kept + wanted + CTFCONV_PADDING);
-    if (kept)
-        memcpy(self->span->bytes, log->rest->data, kept);
-
-    g_autoptr(GError) error = NULL;
-    if (!io_file_read_up_to(log->file, log->offset + kept, self->span->bytes + kept, &size,
-                            &error)) {
-        ctfconv_notify(self->span->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
-        size = 0;
-    }
-    log->has_read_all |= size < wanted;
-    self->size = kept + size;
-}
-
 static simpletrace_shape parse_at(const framing *self, size_t at, simpletrace_record *record)
 {
     return simpletrace_parse(self->log->header.layout, self->span->bytes + at, self->size - at,
@@ -58,7 +35,7 @@ static void pass_over(framing *self, const char *cause)
     size_t size =
         MIN(self->log->header.layout.version == SIMPLETRACE_1 ? 64u : 1u, self->size - self->at);
     if (!gap->cause)
-        *gap = (simpletrace_gap){cause, self->log->offset + self->at, bytes[0]};
+        *gap = (simpletrace_gap){cause, self->log->inflow.offset + self->at, bytes[0]};
     if (bytes[0] != gap->filler || memcmp(bytes, bytes + 1, size - 1) != 0)
         gap->filler = -1;
     self->at += size;
@@ -67,7 +44,7 @@ static void pass_over(framing *self, const char *cause)
 static void close_gap(framing *self, bool is_at_end)
 {
     simpletrace_log *log = self->log;
-    uint64_t size = log->offset + self->at - log->gap.offset;
+    uint64_t size = log->inflow.offset + self->at - log->gap.offset;
     bool is_unused = is_at_end && size >= IO_LEAST_UNUSED &&
                      (log->gap.filler == 0x00 || log->gap.filler == 0xFF);
     if (log->gap.cause && !is_unused)
@@ -105,7 +82,8 @@ static progress take_doubtful(framing *self, const simpletrace_record *record)
     size_t end = self->at + record->size;
     simpletrace_record next;
     simpletrace_shape following = parse_at(self, end, &next);
-    if (following == SIMPLETRACE_SHORT && !log->has_read_all)
+    if (following == SIMPLETRACE_SHORT && !log->inflow.has_ended &&
+        !(log->inflow.is_idle && end == self->size))
         return STOP;
     bool has_declarations = simpletrace_catalogue_has_declarations(log->catalogue);
     bool is_followed = following < SIMPLETRACE_SHORT || end == self->size;
@@ -125,8 +103,8 @@ static progress take_doubtful(framing *self, const simpletrace_record *record)
     }
     close_gap(self, false);
     if (fault)
-        ctfconv_notify_damage(self->span->notices, log->file->path, log->offset + self->at, 0,
-                              fault);
+        ctfconv_notify_damage(self->span->notices, log->file->path, log->inflow.offset + self->at,
+                              0, fault);
     add_event(self, kind, record);
     return GO_ON;
 }
@@ -152,7 +130,7 @@ static progress take_record(framing *self)
         return GO_ON;
     }
 
-    if (shape == SIMPLETRACE_SHORT && !log->has_read_all)
+    if (shape == SIMPLETRACE_SHORT && !log->inflow.has_ended)
         return STOP;
     if (shape == SIMPLETRACE_EVENT && !kind)
         return take_doubtful(self, &record);
@@ -182,26 +160,25 @@ static progress take_record(framing *self)
 ctfconv_span *simpletrace_frame(ctfconv_stream *stream, ctfconv_period wanted G_GNUC_UNUSED)
 {
     simpletrace_log *log = (simpletrace_log *)stream;
-    if (log->has_read_all && log->rest->len == 0 && !log->gap.cause)
+    g_autoptr(GPtrArray) notices = ctfconv_notices_new();
+    framing self = {log};
+    uint8_t *bytes = io_inflow_take(&log->inflow, &self.size, notices);
+    if (!bytes && !(log->inflow.has_ended && log->gap.cause))
         return NULL;
-    simpletrace_span *span = g_malloc(sizeof *span + SPAN_EVENTS * sizeof *span->events);
-    *span = (simpletrace_span){
-        .public.time = log->last.time, .log = log, .notices = ctfconv_notices_new()};
-    framing self = {log, span};
-    read_more(&self);
+    bytes = bytes ?: g_malloc(CTFCONV_PADDING);
+    simpletrace_span *span = self.span =
+        g_malloc(sizeof *span + SPAN_EVENTS * sizeof *span->events);
+    *span = (simpletrace_span){{log->last.time}, log, g_steal_pointer(&notices), bytes};
 
     while (self.at < self.size && span->count < SPAN_EVENTS && take_record(&self) == GO_ON)
         continue;
-    if (log->has_read_all && self.at == self.size && span->count == 0)
+    if (log->inflow.has_ended && self.at == self.size && span->count == 0)
         close_gap(&self, true);
 
     if (span->count > 0) {
         log->last.cycles = span->events[span->count - 1].record.time;
         ctfconv_clock_time(stream->class->clock, log->last.cycles, &log->last.time);
     }
-    log->has_advanced = self.at > 0;
-    log->offset += span->size = self.at;
-    g_byte_array_set_size(log->rest, 0);
-    g_byte_array_append(log->rest, span->bytes + self.at, (guint)(self.size - self.at));
+    io_inflow_give_back(&log->inflow, bytes, span->size = self.at, self.size);
     return &span->public;
 }

@@ -3,6 +3,7 @@
 #define SIMPLETRACE_LOG_H
 
 #include "formats/simpletrace/catalogue.h"
+#include "lib/io/inflow.h"
 
 /* Bytes that were passed over in search of a record. */
 typedef struct {
@@ -20,10 +21,7 @@ typedef struct {
 
     /* These are framing's alone. */
     simpletrace_catalogue *catalogue;
-    GByteArray *rest; /* read but not yet framed */
-    uint64_t offset;  /* of that */
-    bool has_read_all;
-    bool has_advanced; /* in the last span; if not, the next needs more bytes */
+    io_inflow inflow;
     simpletrace_gap gap;
     ctfconv_instant last;
 } simpletrace_log;

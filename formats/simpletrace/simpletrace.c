@@ -113,10 +113,9 @@ static bool open_log(const ctfconv_input_setup *setup, ctfconv_arena *input,
     log->packet = (ctfconv_packet){
         .stream = &log->public, .begin = CTFCONV_NO_INSTANT, .end = CTFCONV_NO_INSTANT};
     log->catalogue = simpletrace_catalogue_new(arena, &log->header, declarations, class);
-    log->rest = ctfconv_arena_adopt(arena, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
-    log->offset = log->header.size;
+    log->inflow = io_inflow_new(arena, &log->public, log->file, log->header.size);
     log->declarations = declarations;
-    log->public.size = log->file->size == IO_UNKNOWN_SIZE ? 0 : log->file->size;
+
     log->last = CTFCONV_NO_INSTANT;
     g_ptr_array_add(setup->streams, log);
     return true;
@@ -156,7 +155,7 @@ const ctfconv_format simpletrace_format = {
     .input =
         &(const ctfconv_input){
             .options = options,
-            .reads_pipes = true,
+            .header_size = 32,
             .score = score,
             .open = open_input,
             .close = (GDestroyNotify)ctfconv_arena_free,

@@ -46,6 +46,7 @@ const ctfconv_format stats_format = {
     .output = &(const ctfconv_output){.options = options,
                                       .open = open_output,
                                       .close = close_output,
+                                      .grow = stats_tally_grow,
                                       .prepare = prepare,
                                       .finish = finish},
 };

@@ -7,13 +7,17 @@ stats_tally *stats_tally_new(const ctfconv_output_setup *setup)
 {
     ctfconv_arena *arena = ctfconv_arena_new();
     stats_tally *self = ctfconv_arena_new0(arena, stats_tally, 1);
-    *self = (stats_tally){setup,
-                          arena,
-                          ctfconv_arena_names(arena),
-                          ctfconv_arena_list(arena),
-                          ctfconv_arena_new0(arena, stats_stream, setup->streams->len),
+    *self = (stats_tally){setup, arena, ctfconv_arena_names(arena), ctfconv_arena_list(arena),
                           .span = CTFCONV_NO_PERIOD};
+    stats_tally_grow(self);
     return self;
+}
+
+void stats_tally_grow(void *tally)
+{
+    stats_tally *self = tally;
+    self->streams = ctfconv_arena_widen(self->arena, self->streams, &self->stream_room,
+                                        self->setup->streams->len * sizeof *self->streams);
 }
 
 static stats_kind *find_kind(stats_tally *self, const ctfconv_event_class *class)

@@ -22,7 +22,8 @@ typedef struct {
     GHashTable *by_name;
     GPtrArray *kinds;      /* of stats_kind */
     stats_stream *streams; /* by their numbers */
-    stats_stream total;    /* only once it is finished */
+    size_t stream_room;
+    stats_stream total; /* only once it is finished */
     uint64_t damaged_places, skipped_bytes;
 
     /* A time's bin is its bits from `shift` up, modulo their number. They widen as the span does.
@@ -41,6 +42,7 @@ typedef struct {
 } stats_rate;
 
 stats_tally *stats_tally_new(const ctfconv_output_setup *setup);
+void stats_tally_grow(void *tally);
 void stats_tally_add(stats_tally *self, const ctfconv_chunk *chunk);
 /* Adds up the streams, and puts the commonest kinds first. */
 stats_rate stats_tally_finish(stats_tally *self);

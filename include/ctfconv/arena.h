@@ -21,6 +21,8 @@ void *ctfconv_arena_allocate(ctfconv_arena *arena, size_t size) __attribute__((r
 
 /* A copy that is followed by a NUL. */
 void *ctfconv_arena_copy(ctfconv_arena *arena, const void *data, size_t size);
+/* `memory`, which has `*room` bytes or is NULL; or a copy of it that has room for `size`. */
+void *ctfconv_arena_widen(ctfconv_arena *arena, void *memory, size_t *room, size_t size);
 /* NULL stays NULL. */
 char *ctfconv_arena_string(ctfconv_arena *arena, const char *text);
 char *ctfconv_arena_printf(ctfconv_arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -29,7 +31,8 @@ char *ctfconv_arena_printf(ctfconv_arena *arena, const char *format, ...) G_GNUC
 void *ctfconv_arena_adopt(ctfconv_arena *arena, void *object, GDestroyNotify destroy);
 /* An empty array that lives as long as the arena's memory. */
 GPtrArray *ctfconv_arena_list(ctfconv_arena *arena);
-/* The same for a table whose keys are strings. It owns neither them nor its values. */
+/* The same for a table, which owns neither keys nor values; and for one whose keys are strings. */
+GHashTable *ctfconv_arena_table(ctfconv_arena *arena, GHashFunc hash, GEqualFunc are_equal);
 GHashTable *ctfconv_arena_names(ctfconv_arena *arena);
 
 #endif

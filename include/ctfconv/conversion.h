@@ -16,6 +16,12 @@ typedef struct {
     uint64_t bytes, total_bytes; /* of the input; the total is 0 if it is unknown */
 } ctfconv_progress;
 
+typedef enum {
+    CTFCONV_GO_ON,
+    CTFCONV_FINISH, /* end the input that is still arriving; if there is none, cancel */
+    CTFCONV_CANCEL, /* end at once, and leave no output behind */
+} ctfconv_request;
+
 /* The caller owns all of it. */
 typedef struct {
     const ctfconv_format *const *formats; /* ends with NULL */
@@ -28,8 +34,8 @@ typedef struct {
     void (*on_progress)(const ctfconv_progress *progress, void *data);
     void *data;
 
-    /* Set this, from a signal handler too, to end the conversion and leave no output behind. */
-    atomic_bool cancelled;
+    /* A ctfconv_request. Any thread may set it, and a signal handler too. */
+    atomic_int request;
 } ctfconv_conversion;
 
 /* The options that apply whatever the formats are. */

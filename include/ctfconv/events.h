@@ -43,6 +43,7 @@ typedef struct {
     /* Set if a span can only be framed once the one before it has been decoded. */
     bool is_sequential;
     bool is_unordered; /* its producer is known to store some events late */
+    bool is_awaited;   /* set while its end is only for now, and the merge must wait for the rest */
     uint64_t size;     /* of its input in bytes, to show progress; 0 if unknown */
     size_t number;     /* its place among all streams; the pipeline sets this */
 } ctfconv_stream;

@@ -23,6 +23,7 @@ typedef struct {
     ctfconv_file *file;  /* NULL for a folder */
     const uint8_t *peek; /* a file's first bytes */
     size_t peek_size;
+    bool is_url; /* then it has only its path */
 } ctfconv_source;
 
 typedef struct {
@@ -33,6 +34,13 @@ typedef struct {
 
     /* The input adds to these, and still owns the traces and streams. */
     GPtrArray *traces, *streams, *notices;
+    /* What it puts here is written in place of a conversion: what a server offers, say. */
+    ctfconv_buffer *listing;
+
+    /* These are for `refresh`. */
+    bool is_last;         /* the user has asked to finish */
+    bool has_new_classes; /* the input sets this */
+    int pause;            /* it may lower this: milliseconds to wait if nothing is new */
 } ctfconv_input_setup;
 
 /* A piece of a stream, with the state that it starts in. An input embeds this in its own. */
@@ -50,9 +58,14 @@ typedef struct {
 /* A search of a folder takes what gets at least this score. */
 enum { CTFCONV_SURE = 60 };
 
-typedef struct {
+typedef struct ctfconv_input {
     const ctfconv_option *options;
-    bool reads_pipes; /* it reads a file once, in order; otherwise a pipe is first copied */
+    /*
+     * If not 0, it reads a file once, in order, and can start when this many bytes have come.
+     * Otherwise a pipe is first copied, and a file can't be followed.
+     */
+    size_t header_size;
+    const struct ctfconv_input *follower; /* or NULL: it takes this one's place with --follow */
 
     /* Optional: how sure it is that the source is of this format, from 0 (it isn't) to 100. */
     int (*score)(const ctfconv_source *source, const ctfconv_settings *settings);
@@ -62,8 +75,9 @@ typedef struct {
     void (*close)(void *input);
 
     /*
-     * Cuts a stream's next span, cheaply, or returns NULL at its end. It may pass over what lies
-     * outside `wanted`. Calls for one stream never overlap. Trouble becomes notices of the span.
+     * Cuts a stream's next span, cheaply, or returns NULL at the end of what has arrived. It may
+     * pass over what lies outside `wanted`. Calls for one stream never overlap. Trouble becomes
+     * notices of the span.
      */
     ctfconv_span *(*frame)(ctfconv_stream *stream, ctfconv_period wanted);
     /*
@@ -77,17 +91,25 @@ typedef struct {
     bool (*measure)(ctfconv_stream *stream, ctfconv_period *period);
     /* Optional: adds the names of a stream's class. Called before any framing. */
     void (*list_names)(ctfconv_stream *stream, ctfconv_names *names);
+
+    /*
+     * A live input has this. It takes in what has arrived, perhaps new traces and streams, and says
+     * whether more may come. No other call runs meanwhile.
+     */
+    bool (*refresh)(void *input, ctfconv_input_setup *setup);
+    /* Optional, after that: no event that is earlier than this is still to arrive. */
+    int64_t (*horizon)(void *input);
 } ctfconv_input;
 
 typedef struct {
     const ctfconv_settings *settings;
     const GPtrArray *traces, *streams;
-    bool is_terminal;   /* where the encoded bytes go */
-    const char *folder; /* empty, for an output that writes a folder; or NULL */
-    bool is_merged;     /* an output that is unmerged may still get the events by time */
-    /* The name of each event that may turn up -> whether it is selected. NULL if that isn't known.
-     */
-    GHashTable *event_names;
+    bool is_terminal;        /* where the encoded bytes go */
+    const char *folder;      /* empty, for an output that writes a folder; or NULL */
+    bool is_merged;          /* an output that is unmerged may still get the events by time */
+    bool is_live;            /* more traces, classes and streams may come; see `grow` */
+    GHashTable *event_names; /* of the events that may turn up -> whether each is selected */
+    bool has_all_names;      /* no other can */
 
     /* The output sets this to be given, as events, the tracer's own records of its losses. */
     bool takes_loss_records;
@@ -109,6 +131,9 @@ typedef struct {
     /* Returns the output's state, or NULL on error. The setup outlives it. */
     void *(*open)(ctfconv_output_setup *setup, GError **error);
     void (*close)(void *output);
+
+    /* Comes between two chunks, with none on its way, once the setup's lists have grown. */
+    void (*grow)(void *output);
 
     /* Takes each chunk in order, before it is encoded. */
     void (*prepare)(void *output, ctfconv_chunk *chunk);

@@ -143,8 +143,9 @@ typedef struct {
     GPtrArray *event_classes; /* of ctfconv_event_class; grows while streams are read */
 } ctfconv_stream_class;
 
-/* Who keeps something for each class: the filter, the printer, and the output itself. */
+/* Who keeps something for each class. */
 typedef enum {
+    CTFCONV_MEMO_TRANSFORM,
     CTFCONV_MEMO_FILTER,
     CTFCONV_MEMO_PRINTER,
     CTFCONV_MEMO_OUTPUT,

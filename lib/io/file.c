@@ -8,35 +8,19 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-typedef struct {
-    io_file public;
-    ctfconv_files *files;
-    dev_t device;
-    ino_t inode;
-    int descriptor; /* or -1 */
-    unsigned readers;
-    GList idle_link;
-
-    GByteArray *memory; /* of a file that is only that */
-    io_range whole;     /* of one that is part of another */
-
-    /* Of a pipe, which stays open. */
-    uint8_t *start; /* its first bytes */
-    uint64_t consumed;
-} cached_file;
-
 static bool fail_with_errno(GError **error, const char *path)
 {
     return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: %s", path, g_strerror(errno));
 }
 
-ctfconv_files *io_files_new(const atomic_bool *cancelled)
+ctfconv_files *io_files_new(const atomic_int *request)
 {
     ctfconv_files *files = g_new0(ctfconv_files, 1);
     pthread_mutex_init(&files->lock, NULL);
-    files->cancelled = cancelled;
+    files->request = request;
     files->arena = ctfconv_arena_new();
     files->all = ctfconv_arena_list(files->arena);
+    files->watched = ctfconv_arena_list(files->arena);
     files->unpacked = ctfconv_arena_names(files->arena);
     /* The rest is for the files being read, the output and the calling program. */
     struct rlimit limit = {0};
@@ -48,7 +32,7 @@ ctfconv_files *io_files_new(const atomic_bool *cancelled)
 static void close_idle(ctfconv_files *files, size_t keep)
 {
     while (files->idle.length > keep) {
-        cached_file *file = g_queue_pop_head_link(&files->idle)->data;
+        io_open_file *file = g_queue_pop_head_link(&files->idle)->data;
         close(file->descriptor);
         file->descriptor = -1;
     }
@@ -64,16 +48,17 @@ void io_files_free(ctfconv_files *files)
 
 static void close_for_good(void *file)
 {
-    close(((cached_file *)file)->descriptor);
+    close(((io_open_file *)file)->descriptor);
 }
 
-static bool open_pipe(cached_file *file, bool is_standard, GError **error)
+static bool open_pipe(io_open_file *file, bool is_standard, GError **error)
 {
     file->descriptor = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                    : open(file->public.path, O_RDONLY | O_CLOEXEC);
     if (file->descriptor < 0)
         return fail_with_errno(error, file->public.path);
     file->public.size = IO_UNKNOWN_SIZE;
+    file->may_grow = true;
     file->start = ctfconv_arena_allocate(file->files->arena, IO_PEEK_SIZE);
     ctfconv_arena_adopt(file->files->arena, file, close_for_good);
     return true;
@@ -91,8 +76,8 @@ io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
         fail_with_errno(error, path);
         return NULL;
     }
-    cached_file *file = ctfconv_arena_new0(files->arena, cached_file, 1);
-    *file = (cached_file){
+    io_open_file *file = ctfconv_arena_new0(files->arena, io_open_file, 1);
+    *file = (io_open_file){
         .public = {ctfconv_arena_string(files->arena, path), (uint64_t)status.st_size},
         .files = files,
         .device = status.st_dev,
@@ -114,8 +99,8 @@ void io_files_disown(ctfconv_files *files, const io_file *file)
 
 io_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range)
 {
-    const cached_file *outer = (const cached_file *)range.file;
-    cached_file *file = ctfconv_arena_new0(files->arena, cached_file, 1);
+    const io_open_file *outer = (const io_open_file *)range.file;
+    io_open_file *file = ctfconv_arena_new0(files->arena, io_open_file, 1);
     file->public = (io_file){ctfconv_arena_string(files->arena, path), range.size};
     file->whole =
         (io_range){outer->whole.file ?: range.file, outer->whole.offset + range.offset, range.size};
@@ -124,32 +109,32 @@ io_file *io_files_add_part(ctfconv_files *files, const char *path, io_range rang
 
 bool io_file_is_part(const io_file *file)
 {
-    return ((const cached_file *)file)->whole.file;
+    return ((const io_open_file *)file)->whole.file;
 }
 
 io_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor)
 {
-    cached_file *file = ctfconv_arena_new0(files->arena, cached_file, 1);
+    io_open_file *file = ctfconv_arena_new0(files->arena, io_open_file, 1);
     *file =
-        (cached_file){.public.path = path, .files = files, .descriptor = descriptor, .readers = 1};
+        (io_open_file){.public.path = path, .files = files, .descriptor = descriptor, .readers = 1};
     return ctfconv_arena_adopt(files->arena, file, close_for_good);
 }
 
 int io_file_descriptor(const io_file *file)
 {
-    return ((const cached_file *)file)->descriptor;
+    return ((const io_open_file *)file)->descriptor;
 }
 
 io_file *io_file_new_memory(const char *name, GByteArray *bytes)
 {
-    cached_file *file = g_new(cached_file, 1);
-    *file = (cached_file){.public = {g_strdup(name), bytes->len}, .memory = bytes};
+    io_open_file *file = g_new(io_open_file, 1);
+    *file = (io_open_file){.public = {g_strdup(name), bytes->len}, .memory = bytes};
     return &file->public;
 }
 
 void io_file_free_memory(io_file *file)
 {
-    g_byte_array_unref(((cached_file *)file)->memory);
+    g_byte_array_unref(((io_open_file *)file)->memory);
     g_free((char *)file->path);
     g_free(file);
 }
@@ -157,14 +142,14 @@ void io_file_free_memory(io_file *file)
 bool io_files_include(const ctfconv_files *files, const struct stat *status)
 {
     for (guint i = 0; i < files->all->len; i++) {
-        const cached_file *file = files->all->pdata[i];
+        const io_open_file *file = files->all->pdata[i];
         if (file->device == status->st_dev && file->inode == status->st_ino)
             return true;
     }
     return false;
 }
 
-static bool begin_reading(cached_file *file, GError **error)
+static bool begin_reading(io_open_file *file, GError **error)
 {
     pthread_mutex_lock(&file->files->lock);
     if (file->descriptor < 0)
@@ -177,7 +162,7 @@ static bool begin_reading(cached_file *file, GError **error)
     return is_open;
 }
 
-static void end_reading(cached_file *file)
+static void end_reading(io_open_file *file)
 {
     pthread_mutex_lock(&file->files->lock);
     if (--file->readers == 0) {
@@ -187,8 +172,19 @@ static void end_reading(cached_file *file)
     pthread_mutex_unlock(&file->files->lock);
 }
 
-/* Like read(), but it gives up with ECANCELED when the conversion is cancelled. */
-static ssize_t read_pipe(cached_file *file, uint64_t offset, char *buffer, size_t size)
+bool io_file_measure(io_open_file *file, uint64_t *size, GError **error)
+{
+    struct stat status;
+    if (!begin_reading(file, error))
+        return false;
+    bool is_measured =
+        fstat(file->descriptor, &status) == 0 || fail_with_errno(error, file->public.path);
+    end_reading(file);
+    *size = is_measured ? (uint64_t)status.st_size : 0;
+    return is_measured;
+}
+
+ssize_t io_read_pipe(io_open_file *file, uint64_t offset, char *buffer, size_t size, int patience)
 {
     uint64_t kept = MIN(file->consumed, IO_PEEK_SIZE);
     if (offset < kept) {
@@ -196,34 +192,35 @@ static ssize_t read_pipe(cached_file *file, uint64_t offset, char *buffer, size_
         memcpy(buffer, file->start + offset, size);
         return (ssize_t)size;
     }
-    while (offset == file->consumed && !*file->files->cancelled) {
-        if (g_poll(&(GPollFD){.fd = file->descriptor, .events = G_IO_IN}, 1, 100) <= 0)
-            continue;
-        ssize_t count = read(file->descriptor, buffer, size);
-        if (count > 0 && offset < IO_PEEK_SIZE)
-            memcpy(file->start + offset, buffer, MIN((size_t)count, IO_PEEK_SIZE - (size_t)offset));
-        file->consumed += (uint64_t)MAX(count, 0);
-        return count;
-    }
-    errno = offset == file->consumed ? ECANCELED : ESPIPE;
-    return -1;
+    errno = offset == file->consumed ? EAGAIN : ESPIPE;
+    if (offset != file->consumed || g_poll(&(GPollFD){file->descriptor, G_IO_IN}, 1, patience) <= 0)
+        return -1;
+    ssize_t count = read(file->descriptor, buffer, size);
+    if (count > 0 && offset < IO_PEEK_SIZE)
+        memcpy(file->start + offset, buffer, MIN((size_t)count, IO_PEEK_SIZE - (size_t)offset));
+    file->consumed += (uint64_t)MAX(count, 0);
+    file->may_grow &= count != 0;
+    return count;
 }
 
-static bool fail_at(const io_file *file, uint64_t offset, const char *cause, GError **error)
+bool io_fail_at(const io_file *file, uint64_t offset, const char *cause, GError **error)
 {
     return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: offset %" PRIu64 ": %s", file->path,
                         offset, cause);
 }
 
-static bool read_until_end(cached_file *file, uint64_t offset, char *buffer, size_t *size,
+static bool read_until_end(io_open_file *file, uint64_t offset, char *buffer, size_t *size,
                            GError **error)
 {
     for (size_t done = 0; done < *size;) {
-        ssize_t count = file->start ? read_pipe(file, offset + done, buffer + done, *size - done)
-                                    : pread(file->descriptor, buffer + done, *size - done,
-                                            (off_t)(offset + done));
+        ssize_t count =
+            file->start
+                ? io_read_pipe(file, offset + done, buffer + done, *size - done, 100)
+                : pread(file->descriptor, buffer + done, *size - done, (off_t)(offset + done));
         if (count < 0 && errno != EINTR && errno != EAGAIN)
-            return fail_at(&file->public, offset + done, g_strerror(errno), error);
+            return io_fail_at(&file->public, offset + done, g_strerror(errno), error);
+        if (count < 0 && *file->files->request != CTFCONV_GO_ON)
+            return ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
         if (count == 0)
             *size = done;
         done += (size_t)MAX(count, 0);
@@ -233,7 +230,7 @@ static bool read_until_end(cached_file *file, uint64_t offset, char *buffer, siz
 
 bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *size, GError **error)
 {
-    cached_file *cached = (cached_file *)file;
+    io_open_file *cached = (io_open_file *)file;
     if (cached->start)
         return read_until_end(cached, offset, buffer, size, error);
 
@@ -251,14 +248,14 @@ bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *si
     end_reading(cached);
     return is_read &&
            (*size == expected ||
-            fail_at(file, offset + *size, "the file shrank while it was being read", error));
+            io_fail_at(file, offset + *size, "the file shrank while it was being read", error));
 }
 
 bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GError **error)
 {
     size_t count = size;
     return io_file_read_up_to(file, offset, buffer, &count, error) &&
-           (count == size || fail_at(file, offset + count, "the file ends too soon", error));
+           (count == size || io_fail_at(file, offset + count, "the file ends too soon", error));
 }
 
 GBytes *io_file_load(io_file *file, size_t limit, GError **error)

@@ -5,8 +5,7 @@
 #ifndef IO_FILE_H
 #define IO_FILE_H
 
-#include <ctfconv/format.h>
-#include <stdatomic.h>
+#include <ctfconv/conversion.h>
 #include <sys/stat.h>
 
 #define IO_UNKNOWN_SIZE UINT64_MAX
@@ -18,8 +17,8 @@ typedef struct ctfconv_file {
 
 enum { IO_PEEK_SIZE = 4096 };
 
-/* Waiting for a pipe ends once `*cancelled` is set. */
-ctfconv_files *io_files_new(const atomic_bool *cancelled);
+/* Waiting for a pipe ends once there is a request, which is a conversion's. */
+ctfconv_files *io_files_new(const atomic_int *request);
 void io_files_free(ctfconv_files *files);
 
 /* "-" is standard input. The result lives as long as `files`. Errors all name the file. */

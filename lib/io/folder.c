@@ -169,6 +169,15 @@ bool io_folder_finish(io_folder *folder, GError **error)
     return is_moved;
 }
 
+bool io_lift_folder(const char *path, GError **error)
+{
+    /* One of its entries may have its own name. */
+    g_autofree char *parent = g_path_get_dirname(path), *aside = make_draft(parent);
+    return (aside && rename(path, aside) == 0 && move_entries(aside, parent) &&
+            rmdir(aside) == 0) ||
+           io_fail_to_write(path, error);
+}
+
 bool io_append(const char *path, const void *data, size_t size, GError **error)
 {
     enum { FLAGS = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC };

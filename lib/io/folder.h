@@ -20,6 +20,9 @@ const char *io_folder_draft(const io_folder *folder);
 void io_folder_rename_in_error(const io_folder *folder, GError *error);
 bool io_folder_finish(io_folder *folder, GError **error);
 
+/* Puts a folder's entries in its place. */
+bool io_lift_folder(const char *path, GError **error);
+
 /* Adds to a file, making it and its folder if need be. It keeps no descriptor open. */
 bool io_append(const char *path, const void *data, size_t size, GError **error);
 

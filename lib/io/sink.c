@@ -96,6 +96,15 @@ bool io_sink_is_terminal(const io_sink *sink)
     return isatty(sink->descriptor);
 }
 
+bool io_sink_is_heard(const io_sink *sink, GError **error)
+{
+    GPollFD polled = {sink->descriptor};
+    if (g_poll(&polled, 1, 0) <= 0 || !(polled.revents & G_IO_ERR))
+        return true;
+    errno = EPIPE;
+    return io_fail_to_write(sink->name, error);
+}
+
 bool io_write_all(int descriptor, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
@@ -115,12 +124,18 @@ bool io_sink_write(io_sink *sink, const void *data, size_t size, GError **error)
     return io_write_all(sink->descriptor, data, size) || io_fail_to_write(sink->name, error);
 }
 
+bool io_sink_publish(io_sink *sink, GError **error)
+{
+    if (sink->draft && rename(sink->draft, sink->target) != 0)
+        return io_fail_to_write(sink->name, error);
+    g_clear_pointer(&sink->draft, g_free);
+    return true;
+}
+
 bool io_sink_finish(io_sink *sink, GError **error)
 {
     int descriptor = sink->descriptor;
     sink->descriptor = -1;
-    if (close(descriptor) != 0 || (sink->draft && rename(sink->draft, sink->target) != 0))
-        return io_fail_to_write(sink->name, error);
-    g_clear_pointer(&sink->draft, g_free);
-    return true;
+    return close(descriptor) == 0 ? io_sink_publish(sink, error)
+                                  : io_fail_to_write(sink->name, error);
 }

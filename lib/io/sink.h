@@ -14,6 +14,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(io_sink, io_sink_free)
 
 bool io_sink_is_terminal(const io_sink *sink);
 bool io_sink_write(io_sink *sink, const void *data, size_t size, GError **error);
+/* Fails as a write would, if it is a pipe whose reader has gone. */
+bool io_sink_is_heard(const io_sink *sink, GError **error);
+/* Gives a file its name before it is finished, so that it can be watched. */
+bool io_sink_publish(io_sink *sink, GError **error);
 bool io_sink_finish(io_sink *sink, GError **error);
 
 /* How the hidden name of an unfinished output begins. */

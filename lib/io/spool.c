@@ -44,7 +44,7 @@ bool io_spool_has_room(const ctfconv_files *files, uint64_t size, GError **error
 bool io_spool_append(void *files, const void *data, size_t size, GError **error)
 {
     ctfconv_files *self = files;
-    if (*self->cancelled)
+    if (*self->request != CTFCONV_GO_ON)
         return ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
     if (!io_spool_has_room(self, size, error))
         return false;

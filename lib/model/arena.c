@@ -75,6 +75,15 @@ void *ctfconv_arena_copy(ctfconv_arena *arena, const void *data, size_t size)
     return size ? memcpy(copy, data, size) : copy;
 }
 
+void *ctfconv_arena_widen(ctfconv_arena *arena, void *memory, size_t *room, size_t size)
+{
+    size_t old = *room;
+    if (memory && size <= old)
+        return memory;
+    void *wider = ctfconv_arena_allocate(arena, *room = MAX(size, 2 * old));
+    return memory ? memcpy(wider, memory, old) : wider;
+}
+
 char *ctfconv_arena_string(ctfconv_arena *arena, const char *text)
 {
     return text ? ctfconv_arena_copy(arena, text, strlen(text)) : NULL;
@@ -102,8 +111,13 @@ GPtrArray *ctfconv_arena_list(ctfconv_arena *arena)
     return ctfconv_arena_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+GHashTable *ctfconv_arena_table(ctfconv_arena *arena, GHashFunc hash, GEqualFunc are_equal)
+{
+    return ctfconv_arena_adopt(arena, g_hash_table_new(hash, are_equal),
+                               (GDestroyNotify)g_hash_table_unref);
+}
+
 GHashTable *ctfconv_arena_names(ctfconv_arena *arena)
 {
-    return ctfconv_arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                               (GDestroyNotify)g_hash_table_unref);
+    return ctfconv_arena_table(arena, g_str_hash, g_str_equal);
 }

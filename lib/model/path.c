@@ -41,6 +41,11 @@ static const ctfconv_slot *pass_over(const ctfconv_type *type, uint64_t count,
     return tape;
 }
 
+const ctfconv_slot *model_pass_over(const ctfconv_type *type, const ctfconv_slot *tape)
+{
+    return type ? pass_over(type, 1, tape) : tape;
+}
+
 const ctfconv_slot *model_follow_steps(const model_step *steps, const ctfconv_slot *tape)
 {
     for (const model_step *step = steps; tape && step->kind != STEP_END; step++) {

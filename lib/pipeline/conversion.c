@@ -1,7 +1,6 @@
 /* A conversion from start to end: formats, inputs, output, pipeline. */
 #include "lib/io/folder.h"
-#include "lib/pipeline/timeline.h"
-#include "lib/pipeline/workers.h"
+#include "lib/pipeline/rounds.h"
 #include "lib/print/escape.h"
 
 #include <inttypes.h>
@@ -16,6 +15,7 @@ const ctfconv_option *ctfconv_options(void)
         {"output-format", 'o', "FORMAT", "the output's format (default: text)"},
         {"output", 'w', "PATH", "write there, not to standard output"},
         {"force", 0, NULL, "replace a folder that holds an earlier output"},
+        {"follow", 0, NULL, "keep reading a log or a CTF folder as it grows, until Ctrl-C"},
         {"jobs", 'j', "N", "threads to use (default: one for each processor)"},
         {"event", 0, "GLOB", "keep only the events with such a name; may be repeated"},
         {"exclude-event", 0, "GLOB", "leave out the events with such a name; may be repeated"},
@@ -33,6 +33,12 @@ const ctfconv_option *ctfconv_options(void)
         {"clock-offset-ns", 0, "NS", "add nanoseconds to every clock"},
         {"clock-force-correlate", 0, NULL, "take every clock to count from the Unix epoch"},
         {"clock-gmt", 0, NULL, "read and print times in UTC, not local time"},
+        {"debug-info", 0, NULL,
+         "add the binary, function and source line of LTTng-UST's addresses"},
+        {"debug-info-dir", 0, "FOLDER",
+         "where separate debugging information is (default: /usr/lib/debug)"},
+        {"debug-info-full-path", 0, NULL, "show the whole paths of binaries and sources"},
+        {"debug-info-target-prefix", 0, "FOLDER", "look for the binaries below FOLDER"},
         {"strict", 0, NULL, "stop at the first damage, with status 1"},
         {"fail-on-loss", 0, NULL, "count what the tracer itself lost as damage"},
         {"quiet", 'q', NULL, "report only damage and errors"},
@@ -46,8 +52,8 @@ typedef struct {
     ctfconv_conversion *conversion;
     const ctfconv_format *input_format, *output_format; /* the first is NULL to detect it */
     int64_t threads;
-    bool is_merged;
     selection *selection;
+    debug_info *transform; /* or NULL */
     inputs *inputs;
     report report;
     uint64_t event_count;
@@ -89,7 +95,8 @@ static bool read_options(plan *self, GError **error)
            find_format(formats, ctfconv_settings_get(settings, "output-format") ?: "text", false,
                        &self->output_format, error) &&
            ctfconv_settings_get_integer(settings, "jobs", 1, MOST_THREADS, &self->threads, error) &&
-           (self->selection = selection_new(settings, error));
+           (self->selection = selection_new(settings, error)) &&
+           (!debug_info_is_wanted(settings) || (self->transform = debug_info_new(settings, error)));
 }
 
 static bool open_inputs(plan *self, GError **error)
@@ -97,30 +104,21 @@ static bool open_inputs(plan *self, GError **error)
     bool is_open = inputs_open(self->inputs, self->conversion, self->input_format,
                                self->output_format->output->only_metadata, error);
     report_notices(&self->report, self->inputs->notices);
-    /* The first so many events are those that come first in time. */
-    self->is_merged =
-        !self->output_format->output->is_unmerged || selection_limit(self->selection) < INT64_MAX;
-    return is_open && report_check(&self->report, error) &&
-           timeline_adjust(self->inputs, self->conversion->settings, error) &&
-           (!self->is_merged || timeline_check(self->inputs, error));
+    return is_open && report_check(&self->report, error);
 }
 
-static bool pump_events(plan *self, pipeline line, GError **error)
+static bool pump_events(plan *self, pipeline *line, ctfconv_output_setup *setup, GError **error)
 {
-    monitor shared = MONITOR_INITIALIZER;
-    g_autoptr(feeder) source =
-        feeder_new(self->inputs->streams, self->selection, !self->is_merged, &shared);
-    g_autoptr(merge) merged = merge_new(source, self->inputs->streams->len, !self->is_merged);
-    line.monitor = &shared;
-    line.feeder = source;
-    line.merge = merged;
-    int64_t start =
-        selection_needs_start(self->selection) ? feeder_find_start(source) : CTFCONV_NO_TIME;
-    if (!selection_settle(self->selection, start, error) ||
-        !workers_run(&line, (unsigned)self->threads, error))
+    bool has_size = !self->inputs->is_live;
+    for (guint i = 0; i < setup->streams->len; i++) {
+        const ctfconv_stream *stream = setup->streams->pdata[i];
+        has_size &= stream->size > 0;
+        line->progress.total_bytes = has_size ? line->progress.total_bytes + stream->size : 0;
+    }
+    if (!rounds_run(line, self->inputs, setup, error))
         return false;
 
-    self->event_count = line.progress.events;
+    self->event_count = line->progress.events;
     if (self->event_count == 0 && selection_is_active(self->selection) &&
         selection_limit(self->selection) > 0)
         ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_WARNING,
@@ -130,6 +128,13 @@ static bool pump_events(plan *self, pipeline line, GError **error)
                    self->inputs->streams->len, self->output_format->name);
     report_notices(&self->report, self->inputs->notices);
     return true;
+}
+
+static bool begin_output(const plan *self, io_sink *sink, const ctfconv_buffer *heading,
+                         GError **error)
+{
+    return !sink || ((!self->inputs->is_live || io_sink_publish(sink, error)) &&
+                     io_sink_write(sink, heading->data, heading->length, error));
 }
 
 static bool finish_output(const pipeline *line, GError **error)
@@ -147,31 +152,32 @@ static bool run_output(plan *self, io_sink *sink, const char *folder, GError **e
 {
     const ctfconv_output *output = self->output_format->output;
     g_autoptr(GPtrArray) streams = g_ptr_array_new();
-    pipeline line = {.output = output,
+    pipeline line = {.selection = self->selection,
+                     .transform = self->transform,
+                     .output = output,
                      .sink = sink,
                      .report = &self->report,
                      .conversion = self->conversion,
+                     .threads = (unsigned)self->threads,
                      .allowance = selection_limit(self->selection)};
-    bool has_size = true;
-    for (guint i = 0; i < self->inputs->streams->len; i++) {
-        ctfconv_stream *stream = ((input_stream *)self->inputs->streams->pdata[i])->stream;
-        g_ptr_array_add(streams, stream);
-        has_size &= stream->size > 0;
-        line.progress.total_bytes = has_size ? line.progress.total_bytes + stream->size : 0;
-    }
+    /* A limit counts the events that come first in time, and a transform learns in that order. */
+    bool is_merged = !output->is_unmerged || line.allowance < INT64_MAX || self->transform ||
+                     self->inputs->is_live;
     ctfconv_output_setup setup = {self->conversion->settings,
                                   self->inputs->traces,
                                   streams,
                                   sink && io_sink_is_terminal(sink),
                                   folder,
-                                  self->is_merged};
-    if (!selection_bind(self->selection, self->inputs, &setup, error) ||
+                                  is_merged,
+                                  self->inputs->is_live};
+    if (self->transform)
+        selection_defer(self->selection);
+    if (!rounds_bind(&line, self->inputs, &setup, error) ||
         (output->open && !(line.output_state = output->open(&setup, error))))
         return false;
     report_notices(&self->report, self->inputs->notices);
-    bool is_written =
-        (!sink || io_sink_write(sink, setup.heading.data, setup.heading.length, error)) &&
-        pump_events(self, line, error) && finish_output(&line, error);
+    bool is_written = begin_output(self, sink, &setup.heading, error) &&
+                      pump_events(self, &line, &setup, error) && finish_output(&line, error);
     g_free(setup.heading.data);
     if (output->close)
         output->close(line.output_state);
@@ -184,11 +190,15 @@ static bool write_output(plan *self, GError **error)
     const ctfconv_output *output = self->output_format->output;
     const char *path = ctfconv_settings_get(settings, "output");
     bool is_standard = !path || g_str_equal(path, "-");
-    if (!output->may_replace ||
+    const ctfconv_buffer *listing = &self->inputs->listing;
+    if (listing->data || !output->may_replace ||
         (output->file_suffix && (is_standard || (g_str_has_suffix(path, output->file_suffix) &&
                                                  !g_file_test(path, G_FILE_TEST_IS_DIR))))) {
         g_autoptr(io_sink) sink = io_sink_open(path, self->inputs->files, error);
-        return sink && run_output(self, sink, NULL, error) && io_sink_finish(sink, error);
+        return sink &&
+               (listing->data ? io_sink_write(sink, listing->data, listing->length, error)
+                              : run_output(self, sink, NULL, error)) &&
+               io_sink_finish(sink, error);
     }
     if (is_standard)
         return ctfconv_fail(error, CTFCONV_ERROR_OPTION, "-o %s writes a folder; name it with -w",
@@ -205,18 +215,19 @@ static bool write_output(plan *self, GError **error)
 
 ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
 {
-    g_autoptr(inputs) opened = inputs_new(&conversion->cancelled);
+    g_autoptr(inputs) opened = inputs_new(&conversion->request);
     g_autoptr(GError) failure = NULL;
     plan self = {.conversion = conversion, .inputs = opened, .report = report_new(conversion)};
     bool is_done = read_options(&self, &failure) && open_inputs(&self, &failure) &&
                    write_output(&self, &failure);
     g_clear_pointer(&self.selection, selection_free);
+    g_clear_pointer(&self.transform, debug_info_free);
 
     if (!is_done) {
         g_autofree char *line = escape_string(failure->message, ESCAPE_LINE);
         g_set_error_literal(error, failure->domain, failure->code, line);
         return CTFCONV_FAILED;
     }
-    report_finish(&self.report, self.event_count);
+    report_finish(&self.report, self.event_count, opened->is_live);
     return report_has_damage(&self.report) ? CTFCONV_DAMAGED : CTFCONV_COMPLETE;
 }

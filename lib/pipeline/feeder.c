@@ -17,6 +17,7 @@ typedef struct {
     const input_stream *source;
 
     GQueue tasks;
+    bool is_dry; /* its last task found nothing to frame */
     uint64_t tasks_made;
     ctfconv_batch *unselected; /* the one that feeder_find_start() took */
 } feed;
@@ -34,8 +35,7 @@ typedef struct {
 struct feeder {
     monitor *monitor;
     const selection *selection; /* NULL while the start is being found */
-    feed *feeds;
-    size_t feed_count;
+    GPtrArray *feeds;
     bool is_unmerged;
     GSequence *runnable; /* the most urgent first */
     size_t batch_weight, waiting_weight;
@@ -49,7 +49,7 @@ static int compare_urgency(const void *left, const void *right, void *self)
     if (a->time != b->time && !((const feeder *)self)->is_unmerged)
         return a->time < b->time ? -1 : 1;
     if (a->feed != b->feed)
-        return a->feed < b->feed ? -1 : 1;
+        return a->feed->source->stream->number < b->feed->source->stream->number ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
 }
 
@@ -75,37 +75,52 @@ static void free_task(void *data)
     g_free(job);
 }
 
-feeder *feeder_new(const GPtrArray *streams, const selection *wanted, bool is_unmerged,
-                   monitor *shared)
+static void free_feed(void *data)
+{
+    feed *self = data;
+    g_queue_clear_full(&self->tasks, free_task);
+    g_clear_pointer(&self->unselected, batch_free);
+    g_free(self);
+}
+
+feeder *feeder_new(const selection *wanted, bool is_unmerged, monitor *shared)
 {
     feeder *self = g_new(feeder, 1);
     *self = (feeder){
         .monitor = shared,
         .selection = wanted,
-        .feeds = g_new0(feed, streams->len),
-        .feed_count = streams->len,
+        .feeds = g_ptr_array_new_with_free_func(free_feed),
         .is_unmerged = is_unmerged,
         .runnable = g_sequence_new(NULL),
-        .batch_weight = CLAMP(MERGE_BUDGET / MAX(streams->len, 1), LIGHTEST_BATCH, HEAVIEST_BATCH),
         .spare_batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free),
     };
-    for (size_t i = 0; i < self->feed_count; i++) {
-        self->feeds[i] = (feed){.source = streams->pdata[i]};
-        add_task(self, &self->feeds[i], CTFCONV_NO_TIME);
-    }
     return self;
 }
 
 void feeder_free(feeder *self)
 {
-    for (size_t i = 0; i < self->feed_count; i++) {
-        g_queue_clear_full(&self->feeds[i].tasks, free_task);
-        g_clear_pointer(&self->feeds[i].unselected, batch_free);
-    }
+    g_ptr_array_unref(self->feeds);
     g_ptr_array_unref(self->spare_batches);
     g_sequence_free(self->runnable);
-    g_free(self->feeds);
     g_free(self);
+}
+
+void feeder_resume(feeder *self, const GPtrArray *streams)
+{
+    self->batch_weight = CLAMP(MERGE_BUDGET / MAX(streams->len, 1), LIGHTEST_BATCH, HEAVIEST_BATCH);
+    for (guint i = 0; i < streams->len; i++) {
+        if (i == self->feeds->len)
+            g_ptr_array_add(self->feeds,
+                            g_memdup2(&(feed){streams->pdata[i], .is_dry = true}, sizeof(feed)));
+        feed *each = self->feeds->pdata[i];
+        const task *last = g_queue_peek_tail(&each->tasks);
+        if (!each->is_dry)
+            continue;
+        if (last && last->batches.length == 0)
+            free_task(g_queue_pop_tail(&each->tasks));
+        each->is_dry = false;
+        add_task(self, each, CTFCONV_NO_TIME);
+    }
 }
 
 uint64_t feeder_bytes_read(const feeder *self)
@@ -129,7 +144,7 @@ static void frame(feeder *self, task *job)
     monitor_enter(self->monitor);
 
     job->span = span;
-    job->is_finished = !span;
+    job->is_finished = job->feed->is_dry = !span;
     if (!span)
         return;
     job->time = MAX(job->time, span->time);
@@ -197,9 +212,14 @@ static ctfconv_batch *take_batch(feeder *self, feed *from)
     return batch;
 }
 
+bool feeder_awaits(const feeder *self, size_t stream)
+{
+    return ((const feed *)self->feeds->pdata[stream])->source->stream->is_awaited;
+}
+
 ctfconv_batch *feeder_next(feeder *self, size_t stream)
 {
-    feed *from = &self->feeds[stream];
+    feed *from = self->feeds->pdata[stream];
     ctfconv_batch *batch = g_steal_pointer(&from->unselected);
     if (!batch)
         return take_batch(self, from);
@@ -210,7 +230,7 @@ ctfconv_batch *feeder_next(feeder *self, size_t stream)
 /* Puts a stream's batches aside, as far as its first event, which it returns. */
 static const ctfconv_event *find_first_event(feeder *self, feed *from)
 {
-    ctfconv_batch *first = take_batch(self, from);
+    ctfconv_batch *first = from->unselected ?: take_batch(self, from);
     if (!first)
         return NULL;
     /* The batches before it only have notices, and one batch can hold them all. */
@@ -228,10 +248,10 @@ int64_t feeder_find_start(feeder *self)
 {
     const selection *wanted = g_steal_pointer(&self->selection);
     int64_t start = INT64_MAX;
-    for (size_t i = 0; i < self->feed_count; i++) {
-        const ctfconv_event *event = find_first_event(self, &self->feeds[i]);
-        if (event)
-            start = MIN(start, event->at.time);
+    for (guint i = 0; i < self->feeds->len; i++) {
+        const ctfconv_event *event = find_first_event(self, self->feeds->pdata[i]);
+        if (event || feeder_awaits(self, i))
+            start = MIN(start, event ? event->at.time : CTFCONV_NO_TIME);
     }
     self->selection = wanted;
     return start == INT64_MAX ? CTFCONV_NO_TIME : start;

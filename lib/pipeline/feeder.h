@@ -11,14 +11,16 @@
 
 typedef struct feeder feeder;
 
-feeder *feeder_new(const GPtrArray *streams, const selection *wanted, bool is_unmerged,
-                   monitor *shared);
+feeder *feeder_new(const selection *wanted, bool is_unmerged, monitor *shared);
 void feeder_free(feeder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(feeder, feeder_free)
 
+/* Starts a round: takes on the new streams, and asks those that had ended again. */
+void feeder_resume(feeder *self, const GPtrArray *streams);
+
 /*
- * The time of the first event, or CTFCONV_NO_TIME. This doesn't consult the selection,
- * and comes before the calls below.
+ * The time of the first event, or CTFCONV_NO_TIME if that isn't known. This doesn't consult the
+ * selection, and comes before the calls below.
  */
 int64_t feeder_find_start(feeder *self);
 
@@ -27,6 +29,8 @@ int64_t feeder_find_start(feeder *self);
  * calls this, from outside the monitor.
  */
 ctfconv_batch *feeder_next(feeder *self, size_t stream);
+/* After that: whether the merge must wait for the stream's rest, in a later round. */
+bool feeder_awaits(const feeder *self, size_t stream);
 
 /* These are called from inside the monitor. */
 uint64_t feeder_bytes_read(const feeder *self);

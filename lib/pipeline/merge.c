@@ -33,36 +33,47 @@ struct merge {
     size_t stream_count;
     bool is_unmerged;
     cursor *cursors;
-    player *losers; /* node n has the children 2n and 2n + 1; node 0 holds the winner */
-    ctfconv_instant first, last;
+    player *losers;      /* node n has the children 2n and 2n + 1; node 0 holds the winner */
+    int64_t horizon;     /* no later event is taken in this round */
+    bool is_stalled;     /* the winner is awaited */
     size_t spent_weight; /* of the chunk being filled */
 };
 
-merge *merge_new(feeder *from, size_t stream_count, bool is_unmerged)
+merge *merge_new(feeder *from, bool is_unmerged)
+{
+    return g_memdup2(&(merge){.feeder = from, .is_unmerged = is_unmerged}, sizeof(merge));
+}
+
+/* Plays all the matches below a node, and returns their winner. */
+static player play(merge *self, const int64_t *times, size_t node)
+{
+    if (node >= self->leaves)
+        return (player){times[node - self->leaves], node - self->leaves};
+    player left = play(self, times, 2 * node), right = play(self, times, 2 * node + 1);
+    self->losers[node] = left.time <= right.time ? right : left;
+    return left.time <= right.time ? left : right;
+}
+
+/* A stream that has nothing in hand starts before all time, so that it is asked first. */
+void merge_resume(merge *self, size_t stream_count, int64_t horizon)
 {
     size_t leaves = 1;
     while (leaves < stream_count)
         leaves *= 2;
-    merge *self = g_new(merge, 1);
-    *self = (merge){
-        .feeder = from,
-        .leaves = leaves,
-        .stream_count = stream_count,
-        .is_unmerged = is_unmerged,
-        .cursors = g_new0(cursor, leaves),
-        .losers = g_new(player, leaves),
-        .first = CTFCONV_NO_INSTANT,
-        .last = CTFCONV_NO_INSTANT,
-    };
-    /* Every stream starts before all time, so each match goes to the left. */
-    self->losers[0] = (player){INT64_MIN, 0};
-    for (size_t node = 1; node < leaves; node++) {
-        size_t leaf = 2 * node + 1;
-        while (leaf < leaves)
-            leaf *= 2;
-        self->losers[node] = (player){INT64_MIN, leaf - leaves};
+    g_autofree int64_t *times = g_new(int64_t, leaves);
+    self->cursors = g_renew(cursor, self->cursors, leaves);
+    for (size_t i = 0; i < leaves; i++) {
+        player each = i < self->leaves ? self->losers[i] : (player){KEY_ENDED, i};
+        times[each.stream] = each.time == KEY_ENDED ? INT64_MIN : each.time;
+        if (i >= self->leaves)
+            self->cursors[i] = (cursor){0};
     }
-    return self;
+    self->leaves = leaves;
+    self->stream_count = stream_count;
+    self->horizon = MIN(horizon, CTFCONV_LAST_TIME);
+    self->is_stalled = false;
+    self->losers = g_renew(player, self->losers, leaves);
+    self->losers[0] = play(self, times, 1);
 }
 
 void merge_free(merge *self)
@@ -105,8 +116,9 @@ static void take_events(merge *self, ctfconv_chunk *chunk)
     cursor *cursors = self->cursors;
     const ctfconv_event **events = chunk->events;
     size_t count = chunk->event_count, leaves = self->leaves;
+    int64_t horizon = self->horizon;
 
-    while (count < MERGE_CHUNK_EVENTS &&
+    while (count < MERGE_CHUNK_EVENTS && winner.time <= horizon &&
            cursors[winner.stream].next != cursors[winner.stream].end) {
         cursor *from = &cursors[winner.stream];
         events[count++] = from->next++;
@@ -142,7 +154,9 @@ static void refill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
         winner.stream < self->stream_count ? feeder_next(self->feeder, winner.stream) : NULL;
     to->next = to->end = NULL;
     if (!to->batch) {
-        winner.time = KEY_ENDED;
+        self->is_stalled =
+            winner.stream < self->stream_count && feeder_awaits(self->feeder, winner.stream);
+        winner.time = self->is_stalled ? winner.time : KEY_ENDED;
     } else {
         for (guint i = 0; i < to->batch->notices->len; i++)
             ((ctfconv_notice *)to->batch->notices->pdata[i])->position = chunk->event_count;
@@ -160,22 +174,19 @@ static void refill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
     self->losers[0] = replay(self->losers, self->leaves, winner);
 }
 
+static bool can_go_on(const merge *self)
+{
+    return self->losers[0].time <= self->horizon && !self->is_stalled;
+}
+
 bool merge_fill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
 {
     self->spent_weight = 0;
-    while (self->losers[0].time != KEY_ENDED && self->spent_weight < MOST_SPENT_WEIGHT) {
+    while (can_go_on(self) && self->spent_weight < MOST_SPENT_WEIGHT) {
         (self->is_unmerged ? take_run : take_events)(self, chunk);
-        if (chunk->event_count == MERGE_CHUNK_EVENTS)
+        if (chunk->event_count == MERGE_CHUNK_EVENTS || !can_go_on(self))
             break;
         refill(self, chunk, spent);
     }
-
-    chunk->previous = self->last;
-    if (chunk->event_count) {
-        if (self->first.time == CTFCONV_NO_TIME)
-            self->first = chunk->events[0]->at;
-        self->last = chunk->events[chunk->event_count - 1]->at;
-    }
-    chunk->first = self->first;
-    return self->losers[0].time != KEY_ENDED;
+    return can_go_on(self);
 }

@@ -9,13 +9,16 @@ enum { MERGE_CHUNK_EVENTS = 1024 };
 typedef struct merge merge;
 
 /* If `is_unmerged`, streams come whole, one after another. */
-merge *merge_new(feeder *from, size_t stream_count, bool is_unmerged);
+merge *merge_new(feeder *from, bool is_unmerged);
 void merge_free(merge *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(merge, merge_free)
 
+/* Starts a round, which takes no event that is later than `horizon`. */
+void merge_resume(merge *self, size_t stream_count, int64_t horizon);
+
 /*
- * Fills an empty chunk that has room for MERGE_CHUNK_EVENTS, and says whether more follow. Adds to
- * `spent` the batches that no later chunk needs. One thread at a time calls this.
+ * Fills an empty chunk that has room for MERGE_CHUNK_EVENTS, and says whether its round has more.
+ * Adds to `spent` the batches that no later chunk needs. One thread at a time calls this.
  */
 bool merge_fill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent);
 

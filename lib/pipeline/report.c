@@ -140,7 +140,7 @@ static void sum_up(const report *self, ctfconv_notice_kind kind, GString *line)
     }
 }
 
-void report_finish(const report *self, uint64_t event_count)
+void report_finish(const report *self, uint64_t event_count, bool is_live)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     bool has_unlisted = false;
@@ -154,8 +154,8 @@ void report_finish(const report *self, uint64_t event_count)
             count += self->notices[kind];
         }
     }
-    /* A lone message is its own summary. */
-    if (count > 1)
+    /* A lone message is its own summary, unless it may have ended an input early. */
+    if (count > 1 || (is_live && self->notices[CTFCONV_NOTICE_DAMAGE]))
         say(self, "in all: %" PRIu64 " event%s converted%s%s", event_count, plural(event_count),
             line->str, has_unlisted ? "; -v lists them" : "");
 }

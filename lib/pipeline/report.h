@@ -29,6 +29,6 @@ bool report_has_damage(const report *self);
 bool report_check(const report *self, GError **error);
 
 /* Sums up what was skipped or lost, and what wasn't listed. */
-void report_finish(const report *self, uint64_t event_count);
+void report_finish(const report *self, uint64_t event_count, bool is_live);
 
 #endif

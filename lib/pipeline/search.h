@@ -12,6 +12,7 @@ typedef struct {
     ctfconv_files *files;
     GPtrArray *notices;
     GHashTable *sources_of; /* ctfconv_format -> a list of ctfconv_source */
+    bool follows;
 } search;
 
 /* Adds at least one source. Returns the path that its streams are at or below, or NULL. */

@@ -10,6 +10,7 @@
 struct selection {
     bound begin, end;
     bool wants_intersection;
+    bool is_deferred; /* until after the merge */
     const ctfconv_output_setup *setup;
     filter *filter;
     int64_t limit;
@@ -130,7 +131,8 @@ static bool bind_names(const selection *self, const inputs *opened, ctfconv_outp
     ctfconv_names names = inputs_list_names(opened, filter_has_fields(self->filter), classes);
     if (!filter_check(self->filter, classes, &names, opened->notices, error))
         return false;
-    setup->event_names = names.is_open_ended ? NULL : names.events;
+    setup->event_names = names.events;
+    setup->has_all_names = !names.is_open_ended;
     GHashTableIter each;
     g_hash_table_iter_init(&each, names.events);
     for (void *name; filter_is_active(self->filter) && g_hash_table_iter_next(&each, &name, NULL);)
@@ -147,6 +149,9 @@ bool selection_bind(selection *self, const inputs *opened, ctfconv_output_setup 
                     GError **error)
 {
     self->setup = setup;
+    if (opened->is_live && (self->shard || self->wants_intersection))
+        return ctfconv_fail(error, CTFCONV_ERROR_OPTION, "--%s needs a trace that is complete",
+                            self->shard ? "shard" : "stream-intersection");
     bool has_bound = self->begin.kind || self->end.kind || self->shard;
     for (guint i = 0; has_bound && i < opened->streams->len; i++) {
         const ctfconv_stream *stream = ((input_stream *)opened->streams->pdata[i])->stream;
@@ -198,11 +203,22 @@ bool selection_settle(selection *self, int64_t start, GError **error)
     return true;
 }
 
-ctfconv_period selection_period(const selection *self, const ctfconv_stream *stream)
+static ctfconv_period period_of(const selection *self, const ctfconv_stream *stream)
 {
     ctfconv_period range = {self->begin.nanoseconds, self->end.nanoseconds};
     const ctfconv_period *shared = g_hash_table_lookup(self->intersections, stream->class->trace);
     return shared ? intersect(range, *shared) : range;
+}
+
+void selection_defer(selection *self)
+{
+    self->is_deferred = true;
+}
+
+ctfconv_period selection_period(const selection *self, const ctfconv_stream *stream)
+{
+    ctfconv_period period = period_of(self, stream);
+    return (ctfconv_period){self->is_deferred ? INT64_MIN : period.begin, period.end};
 }
 
 static void drop_loss_record(ctfconv_batch *batch)
@@ -225,12 +241,15 @@ static void keep_period(ctfconv_period wanted, ctfconv_batch *batch)
             batch->events[kept++] = batch->events[i];
     }
     batch->event_count = kept;
+}
 
-    for (guint i = batch->notices->len; i-- > 0;) {
-        const ctfconv_notice *notice = batch->notices->pdata[i];
+static void keep_losses(ctfconv_period wanted, GPtrArray *notices)
+{
+    for (guint i = notices->len; i-- > 0;) {
+        const ctfconv_notice *notice = notices->pdata[i];
         if (notice->end.time != CTFCONV_NO_TIME &&
             (notice->end.time < wanted.begin || notice->begin.time > wanted.end))
-            g_ptr_array_remove_index(batch->notices, i);
+            g_ptr_array_remove_index(notices, i);
     }
 }
 
@@ -239,6 +258,24 @@ void selection_apply(const selection *self, const ctfconv_stream *stream, ctfcon
     if (!self->setup->takes_loss_records)
         drop_loss_record(batch);
     keep_period(selection_period(self, stream), batch);
-    if (filter_is_active(self->filter))
+    keep_losses(period_of(self, stream), batch->notices);
+    if (filter_is_active(self->filter) && !self->is_deferred)
         filter_apply(self->filter, batch);
+}
+
+void selection_catch_up(const selection *self, ctfconv_chunk *chunk)
+{
+    if (!selection_is_active(self) && !self->shard)
+        return;
+    ctfconv_notice **notices = (void *)chunk->notices->pdata;
+    size_t kept = 0;
+    for (size_t i = 0, next = 0; i <= chunk->event_count; i++) {
+        for (; next < chunk->notices->len && notices[next]->position == i; next++)
+            notices[next]->position = kept;
+        const ctfconv_event *event = i < chunk->event_count ? chunk->events[i] : NULL;
+        if (event && event->at.time >= period_of(self, event->packet->stream).begin &&
+            filter_takes(self->filter, event))
+            chunk->events[kept++] = event;
+    }
+    chunk->event_count = kept;
 }

@@ -28,4 +28,9 @@ ctfconv_period selection_period(const selection *self, const ctfconv_stream *str
 /* Removes the unwanted events and losses from a batch. */
 void selection_apply(const selection *self, const ctfconv_stream *stream, ctfconv_batch *batch);
 
+/* A transform must see the events that come before the wanted ones. The second call removes them.
+ */
+void selection_defer(selection *self);
+void selection_catch_up(const selection *self, ctfconv_chunk *chunk);
+
 #endif

@@ -55,14 +55,15 @@ static bool offset_input(const inputs *opened, const char *value, bool is_utc, G
     g_autofree char *named = g_strndup(value, (size_t)(equals - value));
     g_autoptr(GHashTable) clocks = g_hash_table_new(NULL, NULL);
     find_clocks(opened, named, clocks);
-    if (g_hash_table_size(clocks) == 0)
+    if (g_hash_table_size(clocks) == 0 &&
+        !(opened->is_live && g_hash_table_contains(opened->roots, named)))
         return ctfconv_fail(error, CTFCONV_ERROR_OPTION,
                             "--input-offset: \"%s\" is not an input that has a clock", named);
     GHashTableIter each;
     g_hash_table_iter_init(&each, clocks);
     for (void *clock; g_hash_table_iter_next(&each, &clock, NULL);
          g_hash_table_add(shifted, clock)) {
-        if (!shift(clock, 0, offset.nanoseconds))
+        if (!g_hash_table_lookup(opened->clocks, clock) && !shift(clock, 0, offset.nanoseconds))
             return ctfconv_fail(error, CTFCONV_ERROR_OPTION, "--input-offset: %s " OUT_OF_RANGE,
                                 value);
     }
@@ -89,6 +90,7 @@ static bool offset_inputs(const inputs *opened, const ctfconv_settings *settings
         input_stream *entry = opened->streams->pdata[i];
         ctfconv_clock *clock = (ctfconv_clock *)entry->stream->class->clock;
         if ((entry->has_offset = g_hash_table_contains(shifted, clock))) {
+            g_hash_table_insert(opened->clocks, clock, clock);
             clock->from_epoch = !model || model->from_epoch;
             clock->uid = clock->from_epoch ? clock->uid : model->uid;
         }
@@ -109,6 +111,9 @@ bool timeline_adjust(inputs *opened, const ctfconv_settings *settings, GError **
         const ctfconv_trace *trace = opened->traces->pdata[t];
         for (guint c = 0; c < trace->clocks->len; c++) {
             ctfconv_clock *clock = trace->clocks->pdata[c];
+            if (g_hash_table_contains(opened->clocks, clock))
+                continue;
+            g_hash_table_insert(opened->clocks, clock, NULL);
             clock->from_epoch |= ctfconv_settings_has(settings, "clock-force-correlate");
             if (!shift(clock, seconds, nanoseconds))
                 return ctfconv_fail(error, CTFCONV_ERROR_OPTION,

@@ -13,7 +13,8 @@ enum {
 
 typedef struct {
     ctfconv_chunk chunk;
-    GPtrArray *spent; /* batches to recycle once it is committed */
+    GPtrArray *spent;     /* batches to recycle once it is committed */
+    ctfconv_arena *arena; /* for what a transform adds */
     bool is_encoded;
     const ctfconv_event *events[MERGE_CHUNK_EVENTS];
 } parcel;
@@ -33,6 +34,7 @@ static parcel *parcel_new(void)
     self->chunk.events = self->events;
     self->chunk.notices = ctfconv_notices_new();
     self->spent = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
+    self->arena = ctfconv_arena_new();
     return self;
 }
 
@@ -41,6 +43,7 @@ static void parcel_free(void *data)
     parcel *self = data;
     g_ptr_array_unref(self->chunk.notices);
     g_ptr_array_unref(self->spent);
+    ctfconv_arena_free(self->arena);
     g_free(self->chunk.prepared.data);
     g_free(self->chunk.encoded.data);
     g_free(self);
@@ -52,6 +55,7 @@ static void recycle(crew *self, parcel *used)
         feeder_recycle(self->line->feeder,
                        g_ptr_array_steal_index(used->spent, used->spent->len - 1));
     used->chunk.event_count = used->chunk.prepared.length = used->chunk.encoded.length = 0;
+    ctfconv_arena_clear(used->arena);
     used->is_encoded = false;
     if (used->chunk.encoded.capacity > HEAVIEST_SPARE)
         parcel_free(used);
@@ -71,10 +75,33 @@ static bool cut_short(pipeline *line, ctfconv_chunk *chunk)
         if (is_beyond || report_stops_at(line->report, notice)) {
             chunk->event_count = MIN(chunk->event_count, notice->position);
             g_ptr_array_set_size(chunk->notices, (gint)i + !is_beyond);
+            line->allowance = 0;
             return true;
         }
     }
     return is_last;
+}
+
+/* All that must be done in order before a chunk is encoded. Says whether more follow. */
+static bool fill(pipeline *line, parcel *next)
+{
+    ctfconv_chunk *chunk = &next->chunk;
+    bool has_more = merge_fill(line->merge, chunk, next->spent);
+    if (line->transform) {
+        debug_info_apply(line->transform, chunk, next->arena);
+        selection_catch_up(line->selection, chunk);
+    }
+    has_more &= !cut_short(line, chunk);
+
+    chunk->previous = line->last;
+    if (chunk->event_count) {
+        line->first = line->first.time == CTFCONV_NO_TIME ? chunk->events[0]->at : line->first;
+        line->last = chunk->events[chunk->event_count - 1]->at;
+    }
+    chunk->first = line->first;
+    if (line->output->prepare)
+        line->output->prepare(line->output_state, chunk);
+    return has_more;
 }
 
 static void merge_and_encode(crew *self)
@@ -85,10 +112,7 @@ static void merge_and_encode(crew *self)
 
     self->is_merging = true;
     monitor_leave(line->monitor);
-    bool has_more = merge_fill(line->merge, &next->chunk, next->spent);
-    has_more &= !cut_short(line, &next->chunk);
-    if (line->output->prepare)
-        line->output->prepare(line->output_state, &next->chunk);
+    bool has_more = fill(line, next);
     monitor_enter(line->monitor);
     self->is_merging = false;
     self->has_merged_all = !has_more;
@@ -102,12 +126,18 @@ static void merge_and_encode(crew *self)
     next->is_encoded = true;
 }
 
+bool pipeline_may_go_on(const pipeline *line, GError **error)
+{
+    int request = line->conversion->request;
+    return request == CTFCONV_GO_ON || (request == CTFCONV_FINISH && line->can_finish) ||
+           ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
+}
+
 static bool deliver(pipeline *line, ctfconv_chunk *chunk, GError **error)
 {
     const ctfconv_conversion *conversion = line->conversion;
-    if (conversion->cancelled)
-        return ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
-    if ((line->output->commit && !line->output->commit(line->output_state, chunk, error)) ||
+    if (!pipeline_may_go_on(line, error) ||
+        (line->output->commit && !line->output->commit(line->output_state, chunk, error)) ||
         (line->sink &&
          !io_sink_write(line->sink, chunk->encoded.data, chunk->encoded.length, error)))
         return false;
@@ -150,8 +180,9 @@ static void *work(void *data)
     return NULL;
 }
 
-bool workers_run(pipeline *line, unsigned threads, GError **error)
+bool workers_run(pipeline *line, GError **error)
 {
+    unsigned threads = line->threads;
     crew self = {.line = line, .most_travelling = MIN(2 * threads + 2, MOST_CHUNKS)};
     pthread_t helpers[MOST_CHUNKS];
     unsigned started = 0;

@@ -5,22 +5,31 @@
 #include "lib/io/sink.h"
 #include "lib/pipeline/merge.h"
 #include "lib/pipeline/report.h"
+#include "lib/transform/debug_info.h"
 
 typedef struct {
     monitor *monitor;
     feeder *feeder;
     merge *merge;
+    selection *selection;
+    debug_info *transform; /* or NULL */
     const ctfconv_output *output;
     void *output_state;
     io_sink *sink; /* NULL if the output writes a folder */
     report *report;
     const ctfconv_conversion *conversion;
-    uint64_t allowance;        /* how many more events may be merged */
-    ctfconv_progress progress; /* as of the last chunk that was committed */
+    unsigned threads;
+    bool can_finish;             /* some input was still arriving */
+    ctfconv_instant first, last; /* of the events so far */
+    uint64_t allowance;          /* how many more events may be merged */
+    ctfconv_progress progress;   /* as of the last chunk that was committed */
 } pipeline;
 
-/* Returns when every chunk is committed, or on the first error. The caller is one of the threads.
- */
-bool workers_run(pipeline *line, unsigned threads, GError **error);
+/* Runs a round, until its chunks are committed or there is an error. The caller is one of the
+ * threads. */
+bool workers_run(pipeline *line, GError **error);
+
+/* False if the user has asked to end without finishing. */
+bool pipeline_may_go_on(const pipeline *line, GError **error);
 
 #endif

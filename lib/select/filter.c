@@ -77,7 +77,8 @@ bool filter_takes_name(const filter *self, const char *name)
            !is_listed(self->excluded, name);
 }
 
-static const condition *compile_class(filter *self, const ctfconv_event_class *class)
+G_GNUC_NO_INLINE static const condition *compile_class(filter *self,
+                                                       const ctfconv_event_class *class)
 {
     pthread_mutex_lock(&self->lock);
     const condition *made = ctfconv_event_class_memo(class, CTFCONV_MEMO_FILTER);
@@ -96,14 +97,19 @@ bool filter_may_take(filter *self, const ctfconv_event_class *class)
     return compile_class(self, class) != &condition_never;
 }
 
-void filter_apply(filter *self, ctfconv_batch *batch)
+bool filter_takes(filter *self, const ctfconv_event *event)
+{
+    const condition *test = ctfconv_event_class_memo(event->class, CTFCONV_MEMO_FILTER)
+                                ?: compile_class(self, event->class);
+    return test == &condition_always || (test != &condition_never && test->holds(test, event));
+}
+
+__attribute__((flatten)) void filter_apply(filter *self, ctfconv_batch *batch)
 {
     size_t kept = 0;
     for (const ctfconv_event *event = batch->events, *end = event + batch->event_count;
          event != end; event++) {
-        const condition *test = ctfconv_event_class_memo(event->class, CTFCONV_MEMO_FILTER)
-                                    ?: compile_class(self, event->class);
-        if (test == &condition_always || (test != &condition_never && test->holds(test, event)))
+        if (filter_takes(self, event))
             batch->events[kept++] = *event;
     }
     batch->event_count = kept;

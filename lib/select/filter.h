@@ -20,6 +20,7 @@ bool filter_check(const filter *self, const GPtrArray *classes, const ctfconv_na
 bool filter_takes_name(const filter *self, const char *name);
 /* False if it takes none of the class's events. */
 bool filter_may_take(filter *self, const ctfconv_event_class *class);
+bool filter_takes(filter *self, const ctfconv_event *event);
 void filter_apply(filter *self, ctfconv_batch *batch);
 
 #endif

@@ -1,14 +1,22 @@
 """What the command-line tests share: running ctfconv, and making small CTF traces."""
 import json
 import os
+import shutil
+import signal
 import struct
 import subprocess
+import sys
 import tempfile
 import textwrap
+import time
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "bench"))
+
+import tracer  # noqa: E402
+
 CTFCONV = os.environ.get("CTFCONV", str(ROOT / "build" / "ctfconv"))
 SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")
 # A sanitizer's report must not pass for one of ctfconv's own statuses.
@@ -21,6 +29,15 @@ TYPES = "".join(f"typealias integer {{ size = {size}; signed = {signed}; }} := {
 UUID = "00112233-4455-6677-8899-aabbccddeeff"
 MAGIC = struct.pack("<I", 0xC1FC1FC1)
 HEAD_SIZE = 73
+
+
+def needs(*programs):
+    return unittest.skipUnless(all(map(shutil.which, programs)), f"needs {', '.join(programs)}")
+
+
+def peer(folder, *command):
+    return subprocess.run(command, cwd=folder, env=ENVIRONMENT, check=True, text=True,
+                          capture_output=True).stdout
 
 
 def documented(page, start):
@@ -75,6 +92,37 @@ def ticks(*times, **options):
     return packet([tick(time) for time in times], **options)
 
 
+class Running(subprocess.Popen):
+    """ctfconv, while a test changes its input."""
+
+    def __init__(self, arguments, **options):
+        self.output = tempfile.NamedTemporaryFile()
+        super().__init__([CTFCONV, *map(str, arguments)], env=ENVIRONMENT, stderr=subprocess.PIPE,
+                         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                         **{"stdout": self.output, **options})
+
+    def lines(self):
+        return Path(self.output.name).read_text().split("\n")[:-1]
+
+    def wait_for_lines(self, count):
+        tracer.wait_until(lambda: len(self.lines()) >= count)
+
+    def busy_share(self):
+        """Of a processor, in the next half second."""
+        def seconds():
+            status = Path(f"/proc/{self.pid}/stat").read_text().split()
+            return (int(status[13]) + int(status[14])) / os.sysconf("SC_CLK_TCK")
+        before = seconds()
+        time.sleep(0.5)
+        return (seconds() - before) / 0.5
+
+    def finish(self, number=None):
+        """Returns the status and the messages."""
+        if number:
+            self.send_signal(number)
+        return self.wait(timeout=60), self.stderr.read().decode()
+
+
 class Case(unittest.TestCase):
     """Each test has a scratch folder, which is also where ctfconv runs."""
     maxDiff = None
@@ -105,6 +153,12 @@ class Case(unittest.TestCase):
         self.assertIn(done.returncode, status if isinstance(status, tuple) else [status],
                       self.messages)
         return done.stdout
+
+    def start(self, *arguments, **options):
+        run = self.enterContext(Running(arguments, cwd=self.folder, **options))
+        self.addCleanup(run.output.close)
+        self.addCleanup(run.kill)
+        return run
 
     def text(self, *arguments, **options):
         return self.run_ctfconv(*arguments, **options).decode(errors="surrogateescape")

@@ -108,7 +108,7 @@ class Declarations(LogCase):
         events = self.events(self.write("log", Log().with_sample().data), env=env)
         self.assertEqual((events[1]["name"], events[1]["fields"]),
                          ("count", {"arguments": "fb" + "ff" * 7 + "09" + "00" * 7}))
-        self.assertRegex(self.messages, r"\A.*no trace-events file.*\n.*in all.*\n\Z")
+        self.assertRegex(self.messages, r"\A.*no trace-events file.*\n\Z")
         self.assertEqual(self.fields(self.write("log", Log("rfc").with_sample().data))[0],
                          {"arg0": 0xABC, "arg1": b"a.img".hex(), "arg2": 2**64 - 2})
 

@@ -16,6 +16,7 @@ sys.path.insert(0, str(ROOT / "tests/cli"))
 
 import harness  # noqa: E402
 import kernel_trace  # noqa: E402
+import mock_relay  # noqa: E402
 import qemu_log  # noqa: E402
 import random_ctf2  # noqa: E402
 import random_trace  # noqa: E402
@@ -24,6 +25,7 @@ import samples  # noqa: E402
 import shop  # noqa: E402
 import test_ctf_versions  # noqa: E402
 import test_filters  # noqa: E402
+import test_log  # noqa: E402
 import test_trace_cmd  # noqa: E402
 
 
@@ -90,6 +92,13 @@ def archive_target():
                            *(samples.tar_of(files, method) for method in ("gz", "xz", "bz2"))]
 
 
+def relay_target():
+    relay = mock_relay.Relay(harness.metadata(), [harness.ticks(1, 2), 5, "event { id = 1; };",
+                                                  harness.ticks(7, number=1)])
+    subprocess.run([ROOT / "build-fuzz/ctfconv", "-o", "dummy", relay.url], check=True)
+    return {}, ".answers", [b"".join(relay.answers)]
+
+
 def targets():
     """Each is the other files, the name of the fuzzed one, its seeds, and perhaps some options."""
     ring, log = samples.ring().files, samples.simpletrace().files
@@ -110,6 +119,8 @@ def targets():
         "ring": (ring, "cpu0", [ring["cpu0"], entries], "page-size=256"),
         "format-list": ({**ring, "cpu0": entries}, "printk_formats",
                         [ring_pages.FORMATS, kernel_trace.KALLSYMS], "page-size=256"),
+        "log": ({}, "log", [test_log.DMESG, "[2027-01-02 12:57:12.345] a\r\nb"], "input-format=log"),
+        "relay": relay_target(),
         "archive": archive_target(),
         "where": (shopping, ".text", list(test_filters.TESTS), "where=@"),
         "times": (shopping, ".text", ["+1.5s,+2min", "[1970-01-01T00:00:01.1+01:00,12:00]"],
@@ -129,11 +140,13 @@ def fuzz(name, target, seconds):
             (Path(folder) / "trace" / path).write_bytes(samples.as_bytes(contents))
         status = subprocess.run(
             [ROOT / "build-fuzz/tests/fuzz-target", f"-max_total_time={seconds}", "-timeout=20",
-             "-max_len=6000", f"-artifact_prefix={work}/", "-print_final_stats=1", work / "corpus"],
+             f"-max_len={16000 if name == 'relay' else 6000}", f"-artifact_prefix={work}/",
+             "-print_final_stats=1", work / "corpus"],
             cwd=folder, stderr=log,
             env={**os.environ, "G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals",
                  "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.txt:print_suppressions=0",
-                 "FUZZ_FILE": f"trace/{fuzzed}", "FUZZ_INPUT": "trace",
+                 "FUZZ_FILE": f"trace/{fuzzed}",
+                 "FUZZ_INPUT": {"relay": "relay", "log": "trace/log"}.get(name, "trace"),
                  "FUZZ_OPTIONS": "\n".join(options)}).returncode
     runs = [line.split()[-1] for line in (work / "log").read_text(errors="replace").splitlines()
             if "number_of_executed_units" in line]

@@ -106,7 +106,7 @@ static ctfconv_outcome convert(int streams, int threads, const char *path, bool 
         .formats = (const ctfconv_format *[]){&made_format, NULL},
         .inputs = (const char *[]){".", NULL},
         .settings = settings,
-        .cancelled = is_cancelled,
+        .request = is_cancelled ? CTFCONV_CANCEL : CTFCONV_GO_ON,
     };
     return ctfconv_convert(&conversion, NULL);
 }

@@ -1,5 +1,6 @@
 /* Finds the folders, reads their metadata, and joins those that are one trace. */
 #include "formats/ctf/read/input.h"
+#include "formats/ctf/live/follow.h"
 
 #include "formats/ctf/metadata.h"
 #include "formats/ctf/read/stream.h"
@@ -56,7 +57,7 @@ static ctf_trace *trace_for(opening *self, ctf_layout *layout)
         return trace;
     }
     trace = ctfconv_arena_new0(self->arena, ctf_trace, 1);
-    *trace = (ctf_trace){layout, ctfconv_arena_list(self->arena)};
+    *trace = (ctf_trace){layout, ctfconv_arena_list(self->arena), ctfconv_arena_names(self->arena)};
     g_ptr_array_add(self->traces, ctfconv_arena_adopt(self->arena, trace, clear_trace));
     if (identity)
         g_hash_table_insert(self->by_identity, g_strdup(identity), trace);
@@ -159,6 +160,7 @@ static void *open_input(const ctfconv_input_setup *setup, GError **error)
 }
 
 const ctfconv_input ctf_input = {
+    .follower = &ctf_follower,
     .score = score,
     .open = open_input,
     .close = (GDestroyNotify)ctfconv_arena_free,

@@ -73,7 +73,8 @@ static char *read_head(ctf_scanner *self, ctf_cursor *cursor, size_t window)
         ctf_head head;
         ctf_result result = ctf_head_read(&head, &machine, self->layout, left);
 
-        if (result == CTF_DONE && cursor->head.stream && head.stream != cursor->head.stream)
+        if (result == CTF_DONE && cursor->head.stream &&
+            head.stream->class != cursor->head.stream->class)
             return g_strdup("this packet is of another stream class than those before it");
         if (result == CTF_DONE) {
             cursor->head = head;
@@ -128,6 +129,20 @@ bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset)
     bool is_found = find_packet(scanner, cursor, offset + 1, cursor->file->size);
     g_clear_error(&scanner->error);
     return is_found;
+}
+
+/* What is wrong with a packet is only damage once another has been written after it. */
+uint64_t ctf_scanner_find_whole(ctf_scanner *scanner, io_file *file, uint64_t offset)
+{
+    for (ctf_cursor cursor = {file, offset}; cursor.offset < file->size;) {
+        g_autofree char *fault = read_head(scanner, &cursor, NARROW_WINDOW);
+        if (!fault && cursor.head.size <= file->size - cursor.offset)
+            offset = cursor.offset += cursor.head.size;
+        else
+            find_packet(scanner, &cursor, cursor.offset + 1, file->size);
+    }
+    g_clear_error(&scanner->error);
+    return offset;
 }
 
 bool ctf_scanner_leap(ctf_scanner *scanner, ctf_cursor *cursor, int64_t limit)

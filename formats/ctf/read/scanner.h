@@ -46,4 +46,7 @@ bool ctf_scanner_leap(ctf_scanner *scanner, ctf_cursor *cursor, int64_t limit);
 /* Moves a cursor to the first packet after an offset. False if there is none. */
 bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset);
 
+/* Where the last whole packet of a growing file ends, looking from the one at `offset`. */
+uint64_t ctf_scanner_find_whole(ctf_scanner *scanner, io_file *file, uint64_t offset);
+
 #endif

@@ -19,19 +19,36 @@ typedef struct {
     ctf_head head;
 } filling;
 
-ctf_span *ctf_span_new(ctf_layout *layout, const ctfconv_stream *stream)
+ctf_span *ctf_span_new(ctf_layout *layout, const ctfconv_stream *stream, ctf_span_home *home)
 {
+    home->open_spans++;
     ctf_span *span = g_new(ctf_span, 1);
     *span = (ctf_span){.public.time = CTFCONV_NO_TIME,
+                       .home = home,
                        .layout = layout,
                        .stream = stream,
                        .notices = ctfconv_notices_new()};
     return span;
 }
 
+ctf_span *ctf_span_resume(ctf_span_home *home, ctf_layout *layout)
+{
+    ctf_span *span = g_steal_pointer(&home->waiting);
+    home->open_spans++;
+    span->is_waiting = false;
+    span->layout = layout;
+    span->end = layout ? span->file->size : 0;
+    return span;
+}
+
 void ctf_span_free(ctfconv_span *span)
 {
     ctf_span *self = (ctf_span *)span;
+    self->home->open_spans--;
+    if (self->is_waiting) {
+        self->home->waiting = self;
+        return;
+    }
     g_ptr_array_unref(self->notices);
     g_free(self->head);
     g_free(self->packed);
@@ -137,13 +154,20 @@ static void skip_packet(filling *self, const char *cause)
 /* Deals with the reason why no more events could be read. CTF_DONE if the packet is over. */
 static ctf_result settle(filling *self, ctf_result result)
 {
-    const ctf_span *span = self->span;
+    ctf_span *span = self->span;
     const ctf_head *head = &self->head;
     bool lacks_room = result == CTF_NO_TAPE || result == CTF_NO_EVENT_ROOM ||
                       self->machine.limit < head->content_bits;
     if (!lacks_room && !head->is_exact && head->content_bits - self->machine.position < 8)
         result = CTF_DONE; /* those bits only pad the last byte */
 
+    span->is_waiting =
+        span->home->is_endless &&
+        (result == CTF_DONE || (result == CTF_SHORT && self->machine.detail > head->content_bits));
+    if (span->is_waiting) {
+        keep_place(self);
+        return CTF_SHORT;
+    }
     if (result == CTF_DONE) {
         if (head->size > bytes_left(span))
             ctfconv_notify_damage(span->notices, span->file->path, span->file->size, 0,
@@ -247,7 +271,8 @@ static void decode_some(ctf_span *span, ctfconv_batch *batch)
     uint64_t first_packet = span->offset;
     while (read_window(&self, window)) {
         ctf_result lack = fill(&self);
-        if (lack == CTF_DONE || batch->event_count > 0 || span->offset != first_packet) {
+        if (lack == CTF_DONE || span->is_waiting || batch->event_count > 0 ||
+            span->offset != first_packet) {
             /* Bytes that a full batch leaves over must be read again, so next time it takes fewer.
              */
             size_t used = (size_t)(next_byte(span) - self.offset);
@@ -288,5 +313,5 @@ bool ctf_span_decode(ctfconv_span *span, ctfconv_batch *batch)
     batch->advance = self->unpacked ? packed_size : MAX(next_byte(self), start) - start;
     if (self->stream_clock)
         *self->stream_clock = self->clock;
-    return self->offset < self->end || self->notices->len > 0;
+    return (self->offset < self->end && !self->is_waiting) || self->notices->len > 0;
 }

@@ -4,8 +4,19 @@
 
 #include "formats/ctf/read/scanner.h"
 
+typedef struct ctf_span ctf_span;
+
+/* What a stream and its spans share. */
 typedef struct {
+    atomic_uint open_spans;
+    bool is_endless;   /* its one packet lasts as long as its file, which may grow */
+    ctf_span *waiting; /* at the end of that, once it has been let go; or NULL */
+} ctf_span_home;
+
+struct ctf_span {
     ctfconv_span public;
+    ctf_span_home *home;
+    bool is_waiting;
     ctf_layout *layout;
     const ctfconv_stream *stream;
     uint64_t *stream_clock; /* carries the clock to the next span, if the stream is sequential */
@@ -26,10 +37,12 @@ typedef struct {
     uint8_t *head; /* the bytes of its head, which each batch decodes for itself */
     size_t head_size;
     size_t appetite; /* how many bytes filled that batch, or 0 */
-} ctf_span;
+};
 
 /* It has no packets yet. */
-ctf_span *ctf_span_new(ctf_layout *layout, const ctfconv_stream *stream);
+ctf_span *ctf_span_new(ctf_layout *layout, const ctfconv_stream *stream, ctf_span_home *home);
+/* The one that was waiting, which now reaches as far as its file. */
+ctf_span *ctf_span_resume(ctf_span_home *home, ctf_layout *layout);
 
 /* These two fit an input's `decode` and `free_span`. */
 bool ctf_span_decode(ctfconv_span *span, ctfconv_batch *batch);

@@ -21,12 +21,17 @@ struct ctf_stream {
     uint64_t clock;
     GPtrArray *notices;    /* for the next span */
     bool has_noted_losses; /* those before the next packet */
+    ctf_span_home home;
+    ctf_span *resumed; /* the next span, if it is one that had been waiting */
 };
 
 static void clear_stream(void *data)
 {
     ctf_stream *stream = data;
-    g_queue_clear(&stream->parts);
+    g_queue_clear_full(&stream->parts, g_free);
+    ctf_stream_go_on(stream, NULL);
+    if (stream->resumed)
+        ctf_span_free(&stream->resumed->public);
     g_ptr_array_unref(stream->notices);
 }
 
@@ -40,9 +45,9 @@ ctf_stream *ctf_stream_new(ctf_layout *layout, const ctf_cursor *first, uint64_t
     /* Unless each packet sets the whole clock, its times depend on the events before it. */
     stream->public.is_sequential = class->class->clock && class->role_sizes[CTF_ROLE_CLOCK] < 64;
     ctfconv_stream_set_path(layout->arena, &stream->public, first->file->path);
-    stream->layout = layout;
+
     stream->notices = ctfconv_notices_new();
-    ctf_stream_add_file(stream, first);
+    ctf_stream_add_file(stream, layout, first);
     return stream;
 }
 
@@ -56,12 +61,31 @@ static int compare_parts(const void *left, const void *right, void *unused G_GNU
     return a->rank < b->rank ? -1 : 1;
 }
 
-void ctf_stream_add_file(ctf_stream *stream, const ctf_cursor *first)
+void ctf_stream_add_file(ctf_stream *stream, ctf_layout *layout, const ctf_cursor *first)
 {
-    part *added = ctfconv_arena_new0(stream->layout->arena, part, 1);
-    *added = (part){*first, stream->parts.length};
+    part added = {*first, stream->parts.length};
+    stream->layout = layout;
     stream->public.size += first->file->size;
-    g_queue_insert_sorted(&stream->parts, added, compare_parts, NULL);
+    g_queue_insert_sorted(&stream->parts, g_memdup2(&added, sizeof added), compare_parts, NULL);
+}
+
+bool ctf_stream_is_idle(const ctf_stream *stream)
+{
+    return stream->parts.length == 0 && stream->home.open_spans == 0;
+}
+
+void ctf_stream_expect_more(ctf_stream *stream)
+{
+    const uint8_t *sizes =
+        ctf_layout_find_stream(stream->layout, stream->public.class->id)->role_sizes;
+    stream->home.is_endless = !sizes[CTF_ROLE_PACKET_SIZE] && !sizes[CTF_ROLE_CONTENT_SIZE];
+}
+
+bool ctf_stream_go_on(ctf_stream *stream, ctf_layout *layout)
+{
+    if (stream->home.waiting)
+        stream->resumed = ctf_span_resume(&stream->home, layout);
+    return stream->home.is_endless;
 }
 
 static const ctf_cursor *peek_packet(ctf_stream *self)
@@ -74,12 +98,14 @@ static const ctf_cursor *peek_packet(ctf_stream *self)
 static ctf_departure pass_packet(ctf_stream *self, ctf_scanner *scanner)
 {
     part *first = g_queue_peek_head(&self->parts);
-    if (!ctf_scanner_advance(scanner, &first->cursor, self->notices))
-        g_queue_pop_head(&self->parts);
+    bool has_more = ctf_scanner_advance(scanner, &first->cursor, self->notices);
+    ctf_departure left = first->cursor.left;
+    if (!has_more)
+        g_free(g_queue_pop_head(&self->parts));
     else if (self->parts.length > 1 &&
              compare_parts(first, g_queue_peek_nth(&self->parts, 1), NULL) > 0)
         g_queue_insert_sorted(&self->parts, g_queue_pop_head(&self->parts), compare_parts, NULL);
-    return first->cursor.left;
+    return left;
 }
 
 /* Snapshots of one buffer have packets in common. */
@@ -198,9 +224,11 @@ static void leap_over_unwanted(ctf_stream *self, ctf_scanner *scanner, ctfconv_p
 ctfconv_span *ctf_stream_frame(ctfconv_stream *stream, ctfconv_period wanted)
 {
     ctf_stream *self = (ctf_stream *)stream;
+    if (self->resumed)
+        return &g_steal_pointer(&self->resumed)->public;
     if (!peek_packet(self) && self->notices->len == 0)
         return NULL;
-    ctf_span *span = ctf_span_new(self->layout, stream);
+    ctf_span *span = ctf_span_new(self->layout, stream, &self->home);
     if (stream->is_sequential) {
         span->stream_clock = &self->clock;
         span->clock = self->clock;
@@ -220,7 +248,7 @@ ctfconv_span *ctf_stream_frame(ctfconv_stream *stream, ctfconv_period wanted)
 static bool survey(ctf_layout *layout, const ctfconv_stream *stream, const ctf_cursor *packet,
                    uint64_t end, ctfconv_period *period)
 {
-    ctf_span *span = ctf_span_new(layout, stream);
+    ctf_span *span = ctf_span_new(layout, stream, &(ctf_span_home){0});
     extend(span, packet, 0);
     span->end = MIN(end, packet->file->size);
     span->clock = packet->head.begin;

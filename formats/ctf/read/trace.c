@@ -2,37 +2,38 @@
 #include "formats/ctf/read/trace.h"
 
 #include "formats/ctf/read/start.h"
-#include "formats/ctf/read/stream.h"
+
 #include "lib/io/text.h"
 #include "lib/io/tree.h"
 
 #include <inttypes.h>
 
 typedef struct {
-    ctf_layout *layout;
+    ctf_trace *trace;
     const ctfconv_input_setup *setup;
     ctf_scanner *scanner;
     GPtrArray *notices;
-    GHashTable *by_id; /* "CLASS:ID" -> ctf_stream */
-    uint64_t unnumbered;
 } sorting;
 
 /* Files that have the same ids, and times to order their packets by, are one stream. */
-static void add_file(sorting *self, const ctf_cursor *first)
+ctf_stream *ctf_trace_add_file(ctf_trace *trace, const ctf_cursor *first,
+                               const ctfconv_input_setup *setup)
 {
     const ctf_head *head = &first->head;
     bool has_id = ctf_head_has(head, CTF_ROLE_STREAM_ID);
-    g_autofree char *key =
-        g_strdup_printf("%" PRIu64 ":%" PRIu64, head->stream->class->id, head->stream_id);
-    ctf_stream *stream =
-        has_id && ctf_head_has(head, CTF_ROLE_CLOCK) ? g_hash_table_lookup(self->by_id, key) : NULL;
+    char *key = ctfconv_arena_printf(trace->layout->arena, "%" PRIu64 ":%" PRIu64,
+                                     head->stream->class->id, head->stream_id);
+    ctf_stream *stream = has_id && ctf_head_has(head, CTF_ROLE_CLOCK)
+                             ? g_hash_table_lookup(trace->streams, key)
+                             : NULL;
     if (stream) {
-        ctf_stream_add_file(stream, first);
-        return;
+        ctf_stream_add_file(stream, trace->layout, first);
+        return stream;
     }
-    stream = ctf_stream_new(self->layout, first, has_id ? head->stream_id : self->unnumbered++);
-    g_hash_table_insert(self->by_id, g_steal_pointer(&key), stream);
-    g_ptr_array_add(self->setup->streams, stream);
+    stream = ctf_stream_new(trace->layout, first, has_id ? head->stream_id : trace->unnumbered++);
+    g_hash_table_insert(trace->streams, key, stream);
+    g_ptr_array_add(setup->streams, stream);
+    return stream;
 }
 
 static void open_file(sorting *self, io_file *file)
@@ -40,17 +41,20 @@ static void open_file(sorting *self, io_file *file)
     ctf_cursor first = {.file = file};
     if (ctf_scanner_advance(self->scanner, &first, self->notices)) {
         ctf_choose_start(self->scanner, &first, self->notices);
-        add_file(self, &first);
+        ctf_trace_add_file(self->trace, &first, self->setup);
     }
 }
 
 /* Where packets have no magic number, only decoding tells a stream from a README. */
-static bool is_stream(const sorting *self, io_file *file)
+bool ctf_is_stray_text(ctf_layout *layout, io_file *file)
 {
+    if (!io_file_is_text(file))
+        return false;
+    g_autoptr(ctf_scanner) scanner = ctf_scanner_new(layout);
     g_autoptr(GPtrArray) notices = ctfconv_notices_new();
     ctf_cursor first = {.file = file};
-    return ctf_scanner_advance(self->scanner, &first, notices) &&
-           (self->layout->role_sizes[CTF_ROLE_MAGIC] || ctf_stream_is_sound(self->layout, &first));
+    return !ctf_scanner_advance(scanner, &first, notices) ||
+           (!layout->role_sizes[CTF_ROLE_MAGIC] && !ctf_stream_is_sound(layout, &first));
 }
 
 static void open_folder(sorting *self, const ctfconv_source *folder)
@@ -69,7 +73,7 @@ static void open_folder(sorting *self, const ctfconv_source *folder)
         io_file *file = io_files_add(folder->files, path, &fault);
         if (!file) {
             ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", fault->message);
-        } else if (io_file_is_text(file) && !is_stream(self, file)) {
+        } else if (ctf_is_stray_text(self->trace->layout, file)) {
             g_ptr_array_add(texts, file);
         } else {
             has_binary |= file->size > 0;
@@ -86,25 +90,20 @@ static void open_folder(sorting *self, const ctfconv_source *folder)
     }
 }
 
-/* As in babeltrace2: the host, then the path below the argument if there is only one. */
-static void name_trace(const ctf_trace *trace)
+/* As in babeltrace2: the host, then the path below the argument. */
+void ctf_name_trace(const ctf_layout *layout, const char *path, const char *below)
 {
-    ctfconv_trace *model = trace->layout->trace;
-    const ctfconv_source *first = trace->folders->pdata[0];
-    const char *host = ctfconv_trace_get_text(model, "hostname"),
-               *below = trace->folders->len == 1 ? first->below : "";
-    model->name = ctfconv_arena_printf(trace->layout->arena, "%s%s%s", host ? host : "",
-                                       host && *below ? "/" : "", below);
-    model->path = first->path;
+    const char *host = ctfconv_trace_get_text(layout->trace, "hostname");
+    layout->trace->name = ctfconv_arena_printf(layout->arena, "%s%s%s", host ? host : "",
+                                               host && *below ? "/" : "", below);
+    layout->trace->path = path;
 }
 
 /* Returns how many streams it found. */
-static guint open_streams(const ctf_trace *trace, const ctfconv_input_setup *setup,
-                          GPtrArray *notices)
+static guint open_streams(ctf_trace *trace, const ctfconv_input_setup *setup, GPtrArray *notices)
 {
     g_autoptr(ctf_scanner) scanner = ctf_scanner_new(trace->layout);
-    g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    sorting self = {trace->layout, setup, scanner, notices, by_id};
+    sorting self = {trace, setup, scanner, notices};
     guint before = setup->streams->len;
     for (guint i = 0; i < trace->folders->len; i++)
         open_folder(&self, trace->folders->pdata[i]);
@@ -113,8 +112,8 @@ static guint open_streams(const ctf_trace *trace, const ctfconv_input_setup *set
 
 /* Tries again, now that the layout asks less. If that finds streams, its notices replace the old.
  */
-static guint reopen_streams(const ctf_trace *trace, const ctfconv_input_setup *setup,
-                            GPtrArray *notices, const char *warning)
+static guint reopen_streams(ctf_trace *trace, const ctfconv_input_setup *setup, GPtrArray *notices,
+                            const char *warning)
 {
     g_autoptr(GPtrArray) newer = ctfconv_notices_new();
     guint count = open_streams(trace, setup, newer);
@@ -127,10 +126,11 @@ static guint reopen_streams(const ctf_trace *trace, const ctfconv_input_setup *s
     return count;
 }
 
-void ctf_trace_open(const ctf_trace *trace, const ctfconv_input_setup *setup)
+void ctf_trace_open(ctf_trace *trace, const ctfconv_input_setup *setup)
 {
     ctf_layout *layout = trace->layout;
-    name_trace(trace);
+    const ctfconv_source *first = trace->folders->pdata[0];
+    ctf_name_trace(layout, first->path, trace->folders->len == 1 ? first->below : "");
     g_ptr_array_add(setup->traces, layout->trace);
     ctf_compile_layout(layout);
 

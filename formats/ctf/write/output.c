@@ -14,39 +14,65 @@ typedef struct {
     printer *encoder;
     GHashTable *folders;         /* ctfconv_trace -> ctf_trace_folder */
     GHashTable *context_classes; /* ctfconv_stream_class -> ctfconv_event_class */
-    GHashTable *declared;        /* the event classes that were there from the start */
+    GHashTable *declared;        /* the event classes that were declared before any was used */
+    GHashTable *folder_names;
 
     ctf_stream_writer **writers; /* by stream number; NULL before a stream, and after it */
-    size_t current;
+    size_t writer_room, current;
 } output;
 
-static GHashTable *keep(const output *self, GHashTable *table)
+static GHashTable *new_safe_names(const output *self)
 {
-    return ctfconv_arena_adopt(self->arena, table, (GDestroyNotify)g_hash_table_unref);
+    GHashTable *names =
+        ctfconv_arena_adopt(self->arena, io_safe_names_new(), (GDestroyNotify)g_hash_table_unref);
+    io_safe_name("metadata", names);
+    return names;
 }
 
-static void add_trace(output *self, const ctfconv_trace *trace, GHashTable *folder_names)
+/* A live input may yet have more traces, and streams with higher ids. */
+static void add_folder(output *self, const ctfconv_trace *trace)
 {
     ctf_trace_folder *folder = ctfconv_arena_new0(self->arena, ctf_trace_folder, 1);
-    *folder = (ctf_trace_folder){trace, self->setup->folder, keep(self, io_safe_names_new())};
-    io_safe_name("metadata", folder->file_names);
+    *folder = (ctf_trace_folder){trace, self->setup->folder, new_safe_names(self),
+                                 (uint64_t)self->setup->is_live << 32};
     io_safe_name("index", folder->file_names);
-    if (self->setup->traces->len > 1) {
+    if (self->setup->traces->len > 1 || self->setup->is_live) {
         g_autofree char *whole = g_canonicalize_filename(trace->path, NULL),
                         *last = g_path_get_basename(whole);
         const char *name =
-            io_safe_name(strchr(trace->name, '/') ? trace->name : last, folder_names);
+            io_safe_name(strchr(trace->name, '/') ? trace->name : last, self->folder_names);
         folder->path = ctfconv_arena_printf(self->arena, "%s/%s", self->setup->folder, name);
     }
     g_hash_table_insert(self->folders, (void *)trace, folder);
+}
 
-    for (guint i = 0; i < trace->stream_classes->len; i++) {
-        const ctfconv_stream_class *class = trace->stream_classes->pdata[i];
-        ctfconv_event_class context = {.stream_class = class, .id = CTF_CONTEXT_CLASS_ID};
+static void add_classes(output *self, const ctfconv_stream_class *class)
+{
+    ctfconv_event_class context = {.stream_class = class, .id = CTF_CONTEXT_CLASS_ID};
+    if (!g_hash_table_contains(self->context_classes, class))
         g_hash_table_insert(self->context_classes, (void *)class,
                             ctfconv_arena_copy(self->arena, &context, sizeof context));
-        for (guint e = 0; e < class->event_classes->len; e++)
-            g_hash_table_add(self->declared, class->event_classes->pdata[e]);
+    for (guint i = 0; i < class->event_classes->len; i++)
+        g_hash_table_add(self->declared, class->event_classes->pdata[i]);
+}
+
+static void grow(void *data)
+{
+    output *self = data;
+    const ctfconv_output_setup *setup = self->setup;
+    for (guint t = 0; t < setup->traces->len; t++) {
+        const ctfconv_trace *trace = setup->traces->pdata[t];
+        if (!g_hash_table_contains(self->folders, trace))
+            add_folder(self, trace);
+        for (guint i = 0; i < trace->stream_classes->len; i++)
+            add_classes(self, trace->stream_classes->pdata[i]);
+    }
+    self->writers = ctfconv_arena_widen(self->arena, self->writers, &self->writer_room,
+                                        (setup->streams->len + 1) * sizeof(void *));
+    for (guint i = 0; i < setup->streams->len; i++) {
+        const ctfconv_stream *stream = setup->streams->pdata[i];
+        ctf_trace_folder *folder = g_hash_table_lookup(self->folders, stream->class->trace);
+        folder->next_id = MAX(folder->next_id, stream->id + 1);
     }
 }
 
@@ -62,27 +88,18 @@ static void *open_output(ctfconv_output_setup *setup, GError **error)
     output *self = ctfconv_arena_new0(arena, output, 1);
     *self = (output){arena, setup, (unsigned)version,
                      ctfconv_arena_adopt(arena, ctf_encoder_new((unsigned)version), printer_free)};
-    self->writers = ctfconv_arena_new0(arena, ctf_stream_writer *, setup->streams->len + 1);
-    self->folders = keep(self, g_hash_table_new(NULL, NULL));
-    self->context_classes = keep(self, g_hash_table_new(NULL, NULL));
-    self->declared = keep(self, g_hash_table_new(NULL, NULL));
-    GHashTable *folder_names = keep(self, io_safe_names_new());
-    io_safe_name("metadata", folder_names);
-    for (guint i = 0; i < setup->traces->len; i++)
-        add_trace(self, setup->traces->pdata[i], folder_names);
-
-    for (guint i = 0; i < setup->streams->len; i++) {
-        const ctfconv_stream *stream = setup->streams->pdata[i];
-        ctf_trace_folder *folder = g_hash_table_lookup(self->folders, stream->class->trace);
-        folder->next_id = MAX(folder->next_id, stream->id + 1);
-    }
+    self->folders = ctfconv_arena_table(arena, NULL, NULL);
+    self->context_classes = ctfconv_arena_table(arena, NULL, NULL);
+    self->declared = ctfconv_arena_table(arena, NULL, NULL);
+    self->folder_names = new_safe_names(self);
+    grow(self);
     return self;
 }
 
 static void close_output(void *data)
 {
     output *self = data;
-    for (guint i = 0; i < self->setup->streams->len; i++)
+    for (size_t i = 0; i < self->writer_room / sizeof(void *); i++)
         g_clear_pointer(&self->writers[i], ctf_stream_writer_free);
     ctfconv_arena_free(self->arena);
 }
@@ -157,7 +174,9 @@ static bool finish(void *data, ctfconv_buffer *last G_GNUC_UNUSED, GError **erro
         g_autofree char *text =
             ctf_describe(folder->trace, self->version, folder->digest + i, self->declared);
         g_autofree char *path = g_build_filename(folder->path, "metadata", NULL);
-        is_written = io_append(path, text, strlen(text), error);
+        is_written = io_append(path, text, strlen(text), error) &&
+                     (!self->setup->is_live || self->setup->traces->len > 1 ||
+                      io_lift_folder(folder->path, error));
     }
     return is_written;
 }
@@ -193,6 +212,7 @@ const ctfconv_output ctf_output = {
     .may_replace = holds_only_traces,
     .open = open_output,
     .close = close_output,
+    .grow = grow,
     .encode = encode,
     .commit = commit,
     .finish = finish,

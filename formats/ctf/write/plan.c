@@ -246,8 +246,7 @@ static void plan_scope(ctf_plan *plan, ctf_scope scope, const ctfconv_type *type
     ctf_node *top = make_node(plan, type, NULL);
     top->scope = scope;
     plan->scopes[scope] = top;
-    plan->members[scope] = ctfconv_arena_adopt(plan->arena, g_hash_table_new(NULL, NULL),
-                                               (GDestroyNotify)g_hash_table_unref);
+    plan->members[scope] = ctfconv_arena_table(plan->arena, NULL, NULL);
     plan_structure(plan, top, taken);
     if (scope == CTF_COMMON_CONTEXT)
         plan->common_names = taken;

@@ -6,6 +6,8 @@ bin_PROGRAMS = ctfconv
 ctfconv_CFLAGS = $(AM_CFLAGS) $(POPT_CFLAGS)
 ctfconv_LDADD = $(LDADD) $(POPT_LIBS)
 ctfconv_SOURCES = \
+	converter/heap.c \
+	converter/heap.h \
 	converter/main.c \
 	converter/options.c \
 	converter/options.h \

@@ -1,4 +1,5 @@
 /* The ctfconv program: messages, signals and the exit status. */
+#include "converter/heap.h"
 #include "converter/options.h"
 #include "converter/progress.h"
 
@@ -56,6 +57,7 @@ static void die_of(int number)
 
 static int convert(void)
 {
+    heap_prepare();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (has_work_at_a_signal())

@@ -1,6 +1,6 @@
 /*
- * RFC 4180 tables, one for each kind of event. Rows are printed in the order of the events, each
- * behind its size and its table's address, and are sorted into their files when they are committed.
+ * RFC 4180 tables, one for each kind of event. A chunk's events are sorted by table before they are
+ * printed, so each table's rows are one run of bytes when they are committed.
  */
 #include "formats/csv/columns.h"
 #include "lib/io/folder.h"
@@ -9,10 +9,11 @@
 
 #define SUFFIX ".csv"
 
-enum { FLUSH_SIZE = 256 << 10, HELD_BUDGET = 16 << 20, ROW_HOLE = 0 };
+enum { FLUSH_SIZE = 256 << 10, HELD_BUDGET = 16 << 20 };
 
 typedef struct {
     const char *name, *header;
+    guint number;
     const char *path; /* NULL before its first row */
     ctfconv_buffer held;
 } table;
@@ -34,19 +35,17 @@ static void compile(print_builder *builder, const ctfconv_event_class *class, co
 {
     output *self = *(output *const *)style;
     ctfconv_arena *arena = print_builder_arena(builder);
-    table **home = ctfconv_arena_new0(arena, table *, 1);
-    print_hole(builder, PRINT_HOLE, ROW_HOLE, 0);
-    print_binary_literal(builder, &home, sizeof home);
     g_autofree char *header = csv_compile_row(builder, class, &self->style);
-    print_hole(builder, PRINT_SEAL, ROW_HOLE, 0);
+    print_add(builder, PRINT_NOTE_END, 0);
 
     const char *name = ctfconv_event_class_name(class);
     char *shape = ctfconv_arena_printf(arena, "%s%s", header, name);
-    if (!(*home = g_hash_table_lookup(self->by_shape, shape))) {
-        *home = ctfconv_arena_copy(arena, &(table){name, ctfconv_arena_string(arena, header)},
-                                   sizeof(table));
-        g_hash_table_insert(self->by_shape, shape, *home);
+    table *home = g_hash_table_lookup(self->by_shape, shape);
+    if (!home) {
+        table made = {name, ctfconv_arena_string(arena, header), g_hash_table_size(self->by_shape)};
+        g_hash_table_insert(self->by_shape, shape, home = ctfconv_arena_copy(arena, &made, sizeof made));
     }
+    ctfconv_event_class_set_memo(class, CTFCONV_MEMO_OUTPUT, home);
 }
 
 static void *open_output(ctfconv_output_setup *setup, GError **error)
@@ -76,9 +75,56 @@ static void close_output(void *data)
     ctfconv_arena_free(self->arena);
 }
 
-static void encode(void *self, ctfconv_chunk *chunk)
+HOT table *table_of(const output *self, const ctfconv_event *event)
 {
-    printer_encode(((output *)self)->printer, chunk);
+    if (G_UNLIKELY(!ctfconv_event_class_memo(event->class, CTFCONV_MEMO_OUTPUT)))
+        printer_prepare(self->printer, event->class);
+    return ctfconv_event_class_memo(event->class, CTFCONV_MEMO_OUTPUT);
+}
+
+/* The rows of one table in a chunk. */
+typedef struct {
+    table *table; /* NULL ends a list */
+    size_t end;   /* counted in events, and once they are printed in bytes */
+} run;
+
+/* Tables come in the order of their first events, since their numbers depend on the threads. */
+static GArray *sort_by_table(const output *self, ctfconv_chunk *chunk)
+{
+    GArray *runs = g_array_new(true, true, sizeof(run));
+    g_autoptr(GArray) places = g_array_new(false, true, sizeof(guint)); /* in `runs`, from 1 */
+    g_autofree guint *run_of = g_new(guint, chunk->event_count);
+    for (size_t i = 0; i < chunk->event_count; i++) {
+        table *home = table_of(self, chunk->events[i]);
+        if (G_UNLIKELY(home->number >= places->len))
+            g_array_set_size(places, 2 * home->number + 16);
+        guint *place = &g_array_index(places, guint, home->number);
+        if (G_UNLIKELY(!*place))
+            *place = g_array_append_vals(runs, &(run){home}, 1)->len;
+        g_array_index(runs, run, run_of[i] = *place - 1).end++;
+    }
+    run *first = (void *)runs->data;
+    for (size_t i = 0, start = 0; i < runs->len; i++)
+        {
+ start += first[i].end;
+ first[i].end = start - first[i].end;
+}
+    g_autofree const ctfconv_event **unsorted = g_memdup2(chunk->events, chunk->event_count * sizeof *unsorted);
+    for (size_t i = 0; i < chunk->event_count; i++)
+        chunk->events[first[run_of[i]].end++] = unsorted[i];
+    return runs;
+}
+
+/* It leaves the list of runs in the chunk's `prepared`. */
+static void encode(void *data, ctfconv_chunk *chunk)
+{
+    const output *self = data;
+    g_autoptr(GArray) runs = sort_by_table(self, chunk);
+    const ctfconv_slot *ends = (void *)ctfconv_buffer_reserve(&chunk->prepared, chunk->event_count * sizeof *ends);
+    printer_encode_noted(self->printer, chunk, 1);
+    for (run *each = (void *)runs->data; each->table; each++)
+        each->end = (size_t)ends[each->end - 1].bits;
+    ctfconv_buffer_append(&chunk->prepared, runs->data, (runs->len + 1) * sizeof(run));
 }
 
 static bool flush(table *self, GError **error)
@@ -119,18 +165,16 @@ static bool begin_table(output *self, table *next, GError **error)
 static bool commit(void *data, ctfconv_chunk *chunk, GError **error)
 {
     output *self = data;
-    for (const char *at = chunk->encoded.data, *end = at + chunk->encoded.length; at < end;) {
-        table *const *home;
-        memcpy(&home, at + 4, sizeof home);
-        table *to = *home;
-        size_t size = load_32(at, false) / 8, capacity = to->held.capacity;
-        if (G_UNLIKELY(!to->path) && !begin_table(self, to, error))
+    size_t start = 0;
+    for (const run *each = (void *)chunk->prepared.data; each->table; start = each++->end) {
+        table *to = each->table;
+        size_t capacity = to->held.capacity;
+        if (!to->path && !begin_table(self, to, error))
             return false;
-        ctfconv_buffer_append(&to->held, at + 4 + sizeof home, size - sizeof home);
+        ctfconv_buffer_append(&to->held, chunk->encoded.data + start, each->end - start);
         self->held_capacity += to->held.capacity - capacity;
-        if (G_UNLIKELY(to->held.length >= FLUSH_SIZE) && self->folder && !flush(to, error))
+        if (to->held.length >= FLUSH_SIZE && self->folder && !flush(to, error))
             return false;
-        at += 4 + size;
     }
     if (self->folder)
         return self->held_capacity < HELD_BUDGET || flush_all(self, error);

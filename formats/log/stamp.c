@@ -1,5 +1,6 @@
 /* A line has no NUL at its end, so sscanf() won't do. */
 #include "formats/log/stamp.h"
+#include "lib/io/bytes.h"
 
 typedef struct {
     const char *at, *end;
@@ -13,7 +14,7 @@ static bool accept(reader *self, char byte)
     return is_there;
 }
 
-static uint64_t read_number(reader *self, uint64_t most)
+HOT uint64_t read_number(reader *self, uint64_t most)
 {
     const char *start = self->at;
     uint64_t number = 0;

@@ -148,10 +148,24 @@ static simpletrace_kind *make_kind(simpletrace_catalogue *self,
     kind->arguments = kind->classes[SIMPLETRACE_AS_DECLARED]->payload->members;
     kind->argument_count = declaration->argument_count;
     kind->is_drop = declaration == self->drop.declaration;
-    kind->has_fixed_size =
-        self->layout.version != SIMPLETRACE_RFC && self->layout.version != SIMPLETRACE_1;
-    for (size_t i = 0; i < kind->argument_count; i++)
-        kind->has_fixed_size &= kind->arguments[i].type->kind == CTFCONV_INTEGER;
+    simpletrace_group *group = ctfconv_arena_new0(self->arena, simpletrace_group, kind->argument_count + 1);
+    simpletrace_range *range = ctfconv_arena_new0(self->arena, simpletrace_range, kind->argument_count);
+    kind->groups = group;
+    kind->ranges = range;
+    for (size_t i = 0; i < kind->argument_count; i++) {
+        const ctfconv_type *type = kind->arguments[i].type;
+        if (type->kind != CTFCONV_INTEGER || self->layout.version == SIMPLETRACE_RFC) {
+            group++->sized = type;
+        } else {
+            group->words++;
+            *range++ = (simpletrace_range){(uint64_t)type->is_signed << (type->size - 1), ~low_bits(type->size)};
+        }
+    }
+    const simpletrace_group *first = kind->groups;
+    bool has_string = group == first + 1 && first->sized->kind == CTFCONV_STRING && self->layout.version != SIMPLETRACE_RFC;
+    kind->usual_size = group == first || has_string ? 8 * kind->argument_count - 4 * has_string : UINT64_C(1) << 32;
+    kind->count_at = 8 * first->words;
+    kind->count_mask = has_string ? UINT32_MAX : 0;
     return kind;
 }
 
@@ -164,13 +178,19 @@ static bool is_integer_size(size_t size)
 static bool matches(simpletrace_layout layout, const simpletrace_kind *kind,
                     const simpletrace_record *record)
 {
-    if (kind->has_fixed_size)
-        return record->argument_size == 8 * kind->argument_count;
+    uint32_t count = load_32(record->arguments + MIN(kind->count_at, record->argument_size), layout.big_endian);
+    if (G_LIKELY(record->argument_size == kind->usual_size + (count & kind->count_mask)))
+        return true;
     const uint8_t *at = record->arguments, *end = at + record->argument_size;
-    for (size_t i = 0, size; i < kind->argument_count; i++) {
-        ctfconv_kind wanted = kind->arguments[i].type->kind;
-        if (!simpletrace_next_argument(layout, wanted, &at, end, &size) ||
-            (wanted == CTFCONV_INTEGER && !is_integer_size(size)))
+    for (const simpletrace_group *group = kind->groups;; group++) {
+        if (8 * (size_t)group->words > (size_t)(end - at))
+            return false;
+        at += 8 * group->words;
+        if (!group->sized)
+            break;
+        size_t size;
+        if (!simpletrace_next_argument(layout, group->sized->kind, &at, end, &size) ||
+            (group->sized->kind == CTFCONV_INTEGER && !is_integer_size(size)))
             return false;
     }
     while (layout.version == SIMPLETRACE_1 && at < end && (*at == 0 || kind->is_drop))

@@ -13,12 +13,28 @@ typedef enum {
     SIMPLETRACE_READINGS,
 } simpletrace_reading;
 
+/* Arguments come in groups: integers of eight bytes, and then one that says its own size. */
+typedef struct {
+    uint32_t words;
+    const ctfconv_type *sized; /* NULL in the last group */
+} simpletrace_group;
+
+/* A value fits its type if, with `bias` added, it has none of the `excess` bits. */
+typedef struct {
+    uint64_t bias, excess;
+} simpletrace_range;
+
 /* One way to take a record's arguments apart. It never changes once it is given out. */
 typedef struct {
     const ctfconv_event_class *classes[SIMPLETRACE_READINGS];
     const ctfconv_member *arguments;
     size_t argument_count;
-    bool has_fixed_size, is_drop;
+    const simpletrace_group *groups;
+    const simpletrace_range *ranges; /* for each of the words */
+    /* With no more than one string: their size but for its bytes, and where its count is. */
+    uint64_t usual_size;
+    uint32_t count_at, count_mask;
+    bool is_drop;
 } simpletrace_kind;
 
 typedef struct simpletrace_catalogue simpletrace_catalogue;

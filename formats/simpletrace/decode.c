@@ -1,13 +1,6 @@
 /* Puts the arguments of records, which framing has checked, on the tape. */
 #include "formats/simpletrace/log.h"
-
-/* Only the first proposal has integers of fewer than 8 bytes. */
-HOT uint64_t read_integer(const uint8_t *data, size_t size, bool big_endian, bool is_signed)
-{
-    return G_LIKELY(size == 8)
-               ? load_64(data, big_endian)
-               : narrow_bits(load_sized(data, size, big_endian), 8 * (unsigned)size, is_signed);
-}
+#include "lib/io/scan.h"
 
 /* Mends the values, if they are a 32-bit host's. */
 static simpletrace_reading reread(const simpletrace_kind *kind, ctfconv_slot *values,
@@ -35,15 +28,22 @@ HOT const ctfconv_event_class *unpack(simpletrace_layout layout, const simpletra
     uint64_t misfits = 0;
     tape->bits = 0;
 
-    for (size_t i = 0, size = 0; i < kind->argument_count; i++) {
-        const ctfconv_type *type = kind->arguments[i].type;
+    const simpletrace_range *range = kind->ranges;
+    for (const simpletrace_group *group = kind->groups;; group++) {
+        for (uint32_t left = group->words; left > 0; left--, at += 8, range++) {
+            uint64_t value = tape++->bits = load_64(at, layout.big_endian);
+            misfits |= (value + range->bias) & range->excess;
+        }
+        const ctfconv_type *type = group->sized;
+        if (!type)
+            break;
+        size_t size = 0;
         const uint8_t *data = simpletrace_next_argument(layout, type->kind, &at, end, &size);
-        if (type->kind == CTFCONV_INTEGER) {
-            uint64_t value = read_integer(data, size, layout.big_endian, type->is_signed);
+        if (G_UNLIKELY(type->kind == CTFCONV_INTEGER)) {
+            uint64_t value = tape++->bits = narrow_bits(load_sized(data, size, layout.big_endian), 8 * (unsigned)size, type->is_signed);
             misfits |= value ^ narrow_bits(value, type->size, type->is_signed);
-            tape++->bits = value;
         } else {
-            tape++->bytes = memcpy(ctfconv_batch_take(batch, size), data, size);
+            tape++->bytes = scan_copy(ctfconv_batch_take(batch, size + SCAN_WIDTH), (const char *)data, size) - size;
             tape++->bits = size;
         }
     }
@@ -55,7 +55,7 @@ HOT const ctfconv_event_class *unpack(simpletrace_layout layout, const simpletra
 static bool has_room(const ctfconv_batch *batch, const simpletrace_event *event)
 {
     size_t slots =
-        3 + 3 * event->kind->argument_count + event->record.argument_size / sizeof(ctfconv_slot);
+        3 + 5 * event->kind->argument_count + event->record.argument_size / sizeof(ctfconv_slot);
     return batch->event_count < batch->event_capacity &&
            slots <= (size_t)(batch->tape_end - batch->tape);
 }

@@ -69,7 +69,7 @@ static void note_drop(framing *self, const simpletrace_record *record)
         ->has_record = true;
 }
 
-static void add_event(framing *self, const simpletrace_kind *kind, const simpletrace_record *record)
+HOT void add_event(framing *self, const simpletrace_kind *kind, const simpletrace_record *record)
 {
     self->span->events[self->span->count++] = (simpletrace_event){kind, *record};
     self->at += record->size;

@@ -10,7 +10,7 @@
 #include <ctfconv/schema.h>
 #include <string.h>
 
-/* This many bytes can be read past the end of any string on a tape, and of a batch's bytes. */
+/* This many bytes can be read past the end of a tape, of any string on it, and of a batch's bytes. */
 #define CTFCONV_PADDING 32
 
 typedef union {

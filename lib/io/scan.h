@@ -19,6 +19,17 @@ HOT scan_vector scan_load(const void *from)
     return vector;
 }
 
+/* The first eight bytes of each, in turn. */
+HOT scan_vector scan_interleave(scan_vector a, scan_vector b)
+{
+#define SCAN_TURNS 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#ifdef __clang__
+    return __builtin_shufflevector(a, b, SCAN_TURNS);
+#else
+    return __builtin_shuffle(a, b, (scan_vector){SCAN_TURNS});
+#endif
+}
+
 /* The index of the first byte for which a comparison held, or SCAN_WIDTH. */
 HOT size_t scan_first(scan_vector held)
 {

@@ -123,6 +123,8 @@ static bool pump_events(plan *self, pipeline *line, ctfconv_output_setup *setup,
         selection_limit(self->selection) > 0)
         ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_WARNING,
                        "the selection matches no event");
+    if (self->threads == 1 && line->time > 10000)
+        ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL, "%" PRId64 "%% of the work is serial: framing, merging and writing", 100 - 100 * line->parallel_time / line->time);
     ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL,
                    "converted %" PRIu64 " events from %u streams to %s", self->event_count,
                    self->inputs->streams->len, self->output_format->name);

@@ -7,7 +7,7 @@
 #include "lib/model/batch.h"
 
 enum {
-    AHEAD_BUDGET = 12 << 20, /* for batches that wait for the merge */
+    AHEAD_BUDGET = 8 << 20, /* for batches that wait for the merge */
     MERGE_BUDGET = 12 << 20, /* for the one batch of each stream that the merge is in */
     HEAVIEST_BATCH = 128 << 10,
     LIGHTEST_BATCH = 8 << 10,
@@ -128,10 +128,27 @@ uint64_t feeder_bytes_read(const feeder *self)
     return self->bytes_read;
 }
 
-void feeder_recycle(feeder *self, ctfconv_batch *batch)
+void feeder_recycle(feeder *self, feeder_hand *hand, ctfconv_batch *batch)
 {
     batch_reset(batch);
-    g_ptr_array_add(self->spare_batches, batch);
+    if (hand->count < G_N_ELEMENTS(hand->batches))
+        hand->batches[hand->count++] = batch;
+    else
+        g_ptr_array_add(self->spare_batches, batch);
+}
+
+void feeder_empty_hand(feeder *self, feeder_hand *hand)
+{
+    while (hand->count)
+        g_ptr_array_add(self->spare_batches, hand->batches[--hand->count]);
+}
+
+static ctfconv_batch *find_spare(feeder *self, feeder_hand *hand)
+{
+    GPtrArray *spare = self->spare_batches;
+    if (hand->count)
+        return hand->batches[--hand->count];
+    return spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : batch_new(self->batch_weight);
 }
 
 static void frame(feeder *self, task *job)
@@ -152,13 +169,12 @@ static void frame(feeder *self, task *job)
         add_task(self, job->feed, job->time);
 }
 
-static void decode(feeder *self, task *job)
+static void decode(feeder *self, feeder_hand *hand, task *job)
 {
     const input_stream *source = job->feed->source;
-    GPtrArray *spare = self->spare_batches;
-    ctfconv_batch *batch =
-        spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : batch_new(self->batch_weight);
+    ctfconv_batch *batch = find_spare(self, hand);
     monitor_leave(self->monitor);
+    hand->parallel_time -= g_get_monotonic_time();
     bool has_more = source->input->decode(job->span, batch);
     int64_t reached =
         batch->event_count ? batch->events[batch->event_count - 1].at.time : job->time;
@@ -166,6 +182,7 @@ static void decode(feeder *self, task *job)
         source->input->free_span(g_steal_pointer(&job->span));
     if (self->selection)
         selection_apply(self->selection, source->stream, batch);
+    hand->parallel_time += g_get_monotonic_time();
     monitor_enter(self->monitor);
 
     g_queue_push_tail(&job->batches, batch);
@@ -177,24 +194,27 @@ static void decode(feeder *self, task *job)
         add_task(self, job->feed, reached);
 }
 
-static void run(feeder *self, task *job)
+static void run(feeder *self, feeder_hand *hand, task *job)
 {
     g_sequence_remove(g_steal_pointer(&job->runnable));
-    (job->span ? decode : frame)(self, job);
+    if (job->span)
+ decode(self, hand, job);
+ else
+ frame(self, job);
     if (!job->is_finished)
         offer(self, job);
     monitor_announce(self->monitor);
 }
 
-bool feeder_work_ahead(feeder *self)
+bool feeder_work_ahead(feeder *self, feeder_hand *hand)
 {
     if (self->waiting_weight >= AHEAD_BUDGET || g_sequence_is_empty(self->runnable))
         return false;
-    run(self, g_sequence_get(g_sequence_get_begin_iter(self->runnable)));
+    run(self, hand, g_sequence_get(g_sequence_get_begin_iter(self->runnable)));
     return true;
 }
 
-static ctfconv_batch *take_batch(feeder *self, feed *from)
+static ctfconv_batch *take_batch(feeder *self, feeder_hand *hand, feed *from)
 {
     ctfconv_batch *batch = NULL;
     monitor_enter(self->monitor);
@@ -204,8 +224,8 @@ static ctfconv_batch *take_batch(feeder *self, feed *from)
         else if (job->is_finished)
             free_task(g_queue_pop_head(&from->tasks));
         else if (job->runnable)
-            run(self, job);
-        else if (!feeder_work_ahead(self))
+            run(self, hand, job);
+        else if (!feeder_work_ahead(self, hand))
             monitor_wait(self->monitor);
     }
     monitor_leave(self->monitor);
@@ -217,28 +237,28 @@ bool feeder_awaits(const feeder *self, size_t stream)
     return ((const feed *)self->feeds->pdata[stream])->source->stream->is_awaited;
 }
 
-ctfconv_batch *feeder_next(feeder *self, size_t stream)
+ctfconv_batch *feeder_next(feeder *self, feeder_hand *hand, size_t stream)
 {
     feed *from = self->feeds->pdata[stream];
     ctfconv_batch *batch = g_steal_pointer(&from->unselected);
     if (!batch)
-        return take_batch(self, from);
+        return take_batch(self, hand, from);
     selection_apply(self->selection, from->source->stream, batch);
     return batch;
 }
 
 /* Puts a stream's batches aside, as far as its first event, which it returns. */
-static const ctfconv_event *find_first_event(feeder *self, feed *from)
-{
-    ctfconv_batch *first = from->unselected ?: take_batch(self, from);
+static const ctfconv_event *find_first_event(feeder *self, feed *from) {
+ feeder_hand *hand = &(feeder_hand){0};
+    ctfconv_batch *first = from->unselected ?: take_batch(self, hand, from);
     if (!first)
         return NULL;
     /* The batches before it only have notices, and one batch can hold them all. */
-    for (ctfconv_batch *next; !first->event_count && (next = take_batch(self, from));
+    for (ctfconv_batch *next; !first->event_count && (next = take_batch(self, hand, from));
          first = next) {
         ctfconv_notices_move(first->notices, next->notices);
         ctfconv_notices_move(next->notices, first->notices);
-        feeder_recycle(self, first);
+        batch_free(first);
     }
     from->unselected = first;
     return first->event_count ? first->events : NULL;

@@ -11,6 +11,13 @@
 
 typedef struct feeder feeder;
 
+/* What belongs to one thread: chiefly the spare batches that it would rather reuse. It starts zeroed. */
+typedef struct {
+    ctfconv_batch *batches[32];
+    size_t count;
+    int64_t parallel_time; /* microseconds that the thread spent on work that is in no order */
+} feeder_hand;
+
 feeder *feeder_new(const selection *wanted, bool is_unmerged, monitor *shared);
 void feeder_free(feeder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(feeder, feeder_free)
@@ -28,15 +35,16 @@ int64_t feeder_find_start(feeder *self);
  * The next batch of a stream, which may have no events, or NULL at its end. One thread at a time
  * calls this, from outside the monitor.
  */
-ctfconv_batch *feeder_next(feeder *self, size_t stream);
+ctfconv_batch *feeder_next(feeder *self, feeder_hand *hand, size_t stream);
 /* After that: whether the merge must wait for the stream's rest, in a later round. */
 bool feeder_awaits(const feeder *self, size_t stream);
 
 /* These are called from inside the monitor. */
 uint64_t feeder_bytes_read(const feeder *self);
-void feeder_recycle(feeder *self, ctfconv_batch *batch);
+void feeder_recycle(feeder *self, feeder_hand *hand, ctfconv_batch *batch);
+void feeder_empty_hand(feeder *self, feeder_hand *hand);
 /* Does the most urgent piece of work ahead, leaving the monitor meanwhile. False if there is none.
  */
-bool feeder_work_ahead(feeder *self);
+bool feeder_work_ahead(feeder *self, feeder_hand *hand);
 
 #endif

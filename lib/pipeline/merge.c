@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 /* A chunk ends early once the batches that it keeps alive weigh this much. */
-enum { MOST_SPENT_WEIGHT = 768 << 10 };
+enum { MOST_SPENT_WEIGHT = 1536 << 10 };
 
 /* The time of a stream that has ended. */
 #define KEY_ENDED (CTFCONV_LAST_TIME + 1)
@@ -122,6 +122,7 @@ static void take_events(merge *self, ctfconv_chunk *chunk)
            cursors[winner.stream].next != cursors[winner.stream].end) {
         cursor *from = &cursors[winner.stream];
         events[count++] = from->next++;
+        __builtin_prefetch(&from->next[3].at);
         if (G_UNLIKELY(from->next == from->end))
             break;
         if (G_UNLIKELY(from->next->at.time < winner.time))
@@ -142,7 +143,7 @@ static void take_run(merge *self, ctfconv_chunk *chunk)
 }
 
 /* Gives the winner its stream's next batch, which may be empty. */
-static void refill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
+static void refill(merge *self, feeder_hand *hand, ctfconv_chunk *chunk, GPtrArray *spent)
 {
     player winner = self->losers[0];
     cursor *to = &self->cursors[winner.stream];
@@ -151,7 +152,7 @@ static void refill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
         self->spent_weight += batch_weight(to->batch);
     }
     to->batch =
-        winner.stream < self->stream_count ? feeder_next(self->feeder, winner.stream) : NULL;
+        winner.stream < self->stream_count ? feeder_next(self->feeder, hand, winner.stream) : NULL;
     to->next = to->end = NULL;
     if (!to->batch) {
         self->is_stalled =
@@ -179,14 +180,26 @@ static bool can_go_on(const merge *self)
     return self->losers[0].time <= self->horizon && !self->is_stalled;
 }
 
-bool merge_fill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent)
+/* Another thread may have filled the last chunk. Fetched one by one, each event would be a wait. */
+static void warm_cache(const merge *self)
+{
+    for (size_t i = 0; !self->is_unmerged && i < MIN(self->stream_count, MERGE_CHUNK_EVENTS); i++) {
+        const cursor *each = &self->cursors[i];
+        __builtin_prefetch(&self->losers[i], 1);
+        for (ptrdiff_t ahead = 1; each->next && ahead < 4; ahead++)
+            __builtin_prefetch(&each->next[ahead].at);
+    }
+}
+
+bool merge_fill(merge *self, feeder_hand *hand, ctfconv_chunk *chunk, GPtrArray *spent)
 {
     self->spent_weight = 0;
+    warm_cache(self);
     while (can_go_on(self) && self->spent_weight < MOST_SPENT_WEIGHT) {
         (self->is_unmerged ? take_run : take_events)(self, chunk);
         if (chunk->event_count == MERGE_CHUNK_EVENTS || !can_go_on(self))
             break;
-        refill(self, chunk, spent);
+        refill(self, hand, chunk, spent);
     }
     return can_go_on(self);
 }

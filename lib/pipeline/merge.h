@@ -4,7 +4,7 @@
 
 #include "lib/pipeline/feeder.h"
 
-enum { MERGE_CHUNK_EVENTS = 1024 };
+enum { MERGE_CHUNK_EVENTS = 4096 };
 
 typedef struct merge merge;
 
@@ -20,6 +20,6 @@ void merge_resume(merge *self, size_t stream_count, int64_t horizon);
  * Fills an empty chunk that has room for MERGE_CHUNK_EVENTS, and says whether its round has more.
  * Adds to `spent` the batches that no later chunk needs. One thread at a time calls this.
  */
-bool merge_fill(merge *self, ctfconv_chunk *chunk, GPtrArray *spent);
+bool merge_fill(merge *self, feeder_hand *hand, ctfconv_chunk *chunk, GPtrArray *spent);
 
 #endif

@@ -12,10 +12,12 @@ typedef struct {
     pthread_cond_t changed;
 } monitor;
 
-#define MONITOR_INITIALIZER \
-    { \
-        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER \
-    }
+/* It is only held for a moment, so to spin for it is cheaper than to sleep. */
+#ifdef PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP
+#define MONITOR_LOCK PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP
+#else
+#define MONITOR_LOCK PTHREAD_MUTEX_INITIALIZER
+#endif
 
 static inline void monitor_enter(monitor *self)
 {

@@ -11,7 +11,10 @@ enum {
     HEAVIEST_SPARE = 2 << 20, /* a buffer that grew past this isn't kept */
 };
 
+typedef struct worker worker;
+
 typedef struct {
+    worker *owner;
     ctfconv_chunk chunk;
     GPtrArray *spent;     /* batches to recycle once it is committed */
     ctfconv_arena *arena; /* for what a transform adds */
@@ -22,15 +25,22 @@ typedef struct {
 /* All but `line`'s constants are under its monitor. */
 typedef struct {
     pipeline *line;
-    GQueue travelling, spare; /* of parcel; the first in output order */
+    GQueue travelling; /* of parcel, in output order */
     unsigned most_travelling;
     bool is_merging, is_committing, has_merged_all;
     GError *error;
 } crew;
 
-static parcel *parcel_new(void)
-{
-    parcel *self = g_new0(parcel, 1);
+/* Memory goes back to the thread that used it last, since that has it in its cache. */
+struct worker {
+    crew *crew;
+    pthread_t thread;
+    GQueue spare_parcels;
+    feeder_hand hand;
+};
+
+static parcel *parcel_new(worker *owner) { parcel *self = g_new0(parcel, 1);
+ self->owner = owner;
     self->chunk.events = self->events;
     self->chunk.notices = ctfconv_notices_new();
     self->spent = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
@@ -52,7 +62,7 @@ static void parcel_free(void *data)
 static void recycle(crew *self, parcel *used)
 {
     while (used->spent->len)
-        feeder_recycle(self->line->feeder,
+        feeder_recycle(self->line->feeder, &used->owner->hand,
                        g_ptr_array_steal_index(used->spent, used->spent->len - 1));
     used->chunk.event_count = used->chunk.prepared.length = used->chunk.encoded.length = 0;
     ctfconv_arena_clear(used->arena);
@@ -60,7 +70,7 @@ static void recycle(crew *self, parcel *used)
     if (used->chunk.encoded.capacity > HEAVIEST_SPARE)
         parcel_free(used);
     else
-        g_queue_push_head(&self->spare, used);
+        g_queue_push_head(&used->owner->spare_parcels, used);
 }
 
 /* Ends a chunk where --limit or --strict ends the conversion, and says whether either does. */
@@ -86,7 +96,7 @@ static bool cut_short(pipeline *line, ctfconv_chunk *chunk)
 static bool fill(pipeline *line, parcel *next)
 {
     ctfconv_chunk *chunk = &next->chunk;
-    bool has_more = merge_fill(line->merge, chunk, next->spent);
+    bool has_more = merge_fill(line->merge, &next->owner->hand, chunk, next->spent);
     if (line->transform) {
         debug_info_apply(line->transform, chunk, next->arena);
         selection_catch_up(line->selection, chunk);
@@ -104,10 +114,10 @@ static bool fill(pipeline *line, parcel *next)
     return has_more;
 }
 
-static void merge_and_encode(crew *self)
+static void merge_and_encode(crew *self, worker *me)
 {
     pipeline *line = self->line;
-    parcel *next = g_queue_pop_head(&self->spare) ?: parcel_new();
+    parcel *next = g_queue_pop_head(&me->spare_parcels) ?: parcel_new(me);
     g_queue_push_tail(&self->travelling, next);
 
     self->is_merging = true;
@@ -120,7 +130,9 @@ static void merge_and_encode(crew *self)
     if (line->output->encode) {
         monitor_announce(line->monitor);
         monitor_leave(line->monitor);
-        line->output->encode(line->output_state, &next->chunk);
+        me->hand.parallel_time -= g_get_monotonic_time();
+ line->output->encode(line->output_state, &next->chunk);
+ me->hand.parallel_time += g_get_monotonic_time();
         monitor_enter(line->monitor);
     }
     next->is_encoded = true;
@@ -164,7 +176,8 @@ static void commit(crew *self, parcel *oldest)
 
 static void *work(void *data)
 {
-    crew *self = data;
+    worker *me = data;
+    crew *self = me->crew;
     monitor_enter(self->line->monitor);
     while (!self->error && !(self->has_merged_all && self->travelling.length == 0)) {
         parcel *oldest = g_queue_peek_head(&self->travelling);
@@ -172,8 +185,8 @@ static void *work(void *data)
             commit(self, oldest);
         else if (!self->is_merging && !self->has_merged_all &&
                  self->travelling.length < self->most_travelling)
-            merge_and_encode(self);
-        else if (!feeder_work_ahead(self->line->feeder))
+            merge_and_encode(self, me);
+        else if (!feeder_work_ahead(self->line->feeder, &me->hand))
             monitor_wait(self->line->monitor);
     }
     monitor_leave(self->line->monitor);
@@ -184,18 +197,25 @@ bool workers_run(pipeline *line, GError **error)
 {
     unsigned threads = line->threads;
     crew self = {.line = line, .most_travelling = MIN(2 * threads + 2, MOST_CHUNKS)};
-    pthread_t helpers[MOST_CHUNKS];
-    unsigned started = 0;
+    worker workers[MOST_CHUNKS];
+    for (unsigned i = 0; i < MOST_CHUNKS; i++)
+        workers[i] = (worker){&self};
+    unsigned count = 1;
     /* If the system grants fewer threads, those do all the work. */
-    while (started + 1 < MIN(threads, MOST_CHUNKS) &&
-           pthread_create(&helpers[started], NULL, work, &self) == 0)
-        started++;
-    work(&self);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
+    while (count < MIN(threads, MOST_CHUNKS) && pthread_create(&workers[count].thread, NULL, work, &workers[count]) == 0)
+        count++;
+    int64_t start = g_get_monotonic_time();
+    work(&workers[0]);
+    line->time += g_get_monotonic_time() - start;
+    line->parallel_time += workers[0].hand.parallel_time;
+    for (unsigned i = 1; i < count; i++)
+        pthread_join(workers[i].thread, NULL);
 
     g_queue_clear_full(&self.travelling, parcel_free);
-    g_queue_clear_full(&self.spare, parcel_free);
+    for (unsigned i = 0; i < count; i++) {
+        g_queue_clear_full(&workers[i].spare_parcels, parcel_free);
+        feeder_empty_hand(line->feeder, &workers[i].hand);
+    }
     if (self.error)
         g_propagate_error(error, self.error);
     return !self.error;

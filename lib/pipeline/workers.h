@@ -21,6 +21,7 @@ typedef struct {
     unsigned threads;
     bool can_finish;             /* some input was still arriving */
     ctfconv_instant first, last; /* of the events so far */
+    int64_t time, parallel_time; /* the first thread's, in microseconds */
     uint64_t allowance;          /* how many more events may be merged */
     ctfconv_progress progress;   /* as of the last chunk that was committed */
 } pipeline;

@@ -25,6 +25,11 @@ static print_step *step_at(const print_builder *builder, print_mark mark)
     return &g_array_index(builder->steps, print_step, mark);
 }
 
+static print_step *last_step(const print_builder *builder)
+{
+    return builder->steps->len ? step_at(builder, builder->steps->len - 1) : NULL;
+}
+
 /* The result is valid until the next step is added. */
 static print_step *add_step(print_builder *builder, print_action action, unsigned style)
 {
@@ -113,9 +118,17 @@ void print_varint(print_builder *builder, unsigned length_distance, uint8_t tag_
     add_step(builder, PRINT_VARINT, length_distance)->mask = tag_if_huge;
 }
 
+/* No step jumps to just after an integer, so the next one can join it. */
 void print_bytes(print_builder *builder, unsigned size)
 {
-    add_step(builder, PRINT_BYTES, size)->mask = low_bits(size);
+    if (size % 8) {
+        add_step(builder, PRINT_BYTES, size)->mask = low_bits(size);
+        return;
+    }
+    print_step *last = last_step(builder);
+    if (!last || last->action != PRINT_WORDS || last->style == PRINT_MOST_WORDS || builder->literal->len)
+        last = add_step(builder, PRINT_WORDS, 0);
+    last->sizes[last->style++] = (uint8_t)(size / 8);
 }
 
 void print_hole(print_builder *builder, print_action action, unsigned hole, unsigned style)
@@ -179,6 +192,13 @@ print_mark print_packet_begin(print_builder *builder)
 
 void print_packet_end(print_builder *builder, print_mark packet)
 {
+    /* If all that it prints is literal, no step is needed. */
+    if (packet + 1 == builder->steps->len) {
+        const print_step *begin = step_at(builder, packet);
+        g_string_prepend_len(builder->literal, begin->literal, begin->literal_length);
+        g_array_set_size(builder->steps, packet);
+        return;
+    }
     add_step(builder, PRINT_PACKET_END, 0);
     step_at(builder, packet)->jump = distance_to_next(builder, packet);
 }
@@ -239,7 +259,7 @@ void print_boolean(print_builder *builder)
 /* No step jumps to just after a skip or a seek, so the next skip can join it. */
 static void skip_slots(print_builder *builder, int32_t count)
 {
-    print_step *last = builder->steps->len ? step_at(builder, builder->steps->len - 1) : NULL;
+    print_step *last = last_step(builder);
     if (last && (last->action == PRINT_SKIP || last->action == PRINT_SEEK))
         last->jump += count;
     else

@@ -5,7 +5,7 @@
 #ifndef PRINT_DIGITS_H
 #define PRINT_DIGITS_H
 
-#include "lib/io/bytes.h"
+#include "lib/io/scan.h"
 
 enum { DIGITS_ROOM = 72 };
 
@@ -80,29 +80,27 @@ HOT char *digits_decimal(char *out, uint64_t value, bool is_signed)
     return digits_unsigned(out + negative, (value ^ -negative) + negative);
 }
 
-/* The hexadecimal digits of 32 bits, the first in the highest byte. `ten` is 'a' or 'A'. */
-HOT uint64_t digits_split_hex(uint64_t value, char ten)
+/* All sixteen hexadecimal digits. `ten` is 'a' or 'A'. */
+HOT void digits_sixteen(char *out, uint64_t value, char ten)
 {
-    value = (value | value << 16) & UINT64_C(0x0000FFFF0000FFFF);
-    value = (value | value << 8) & UINT64_C(0x00FF00FF00FF00FF);
-    value = (value | value << 4) & EACH_BYTE(0x0F);
-    uint64_t is_letter = (value + EACH_BYTE(6)) >> 4 & EACH_BYTE(1);
-    return value + EACH_BYTE('0') + is_letter * (uint64_t)(ten - '9' - 1);
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    halves bytes = {GUINT64_TO_BE(value)};
+    scan_vector digits = scan_interleave((scan_vector)(bytes >> 4), (scan_vector)bytes) & 15;
+    digits += '0' + ((digits > 9) & (signed char)(ten - '9' - 1));
+    memcpy(out, &digits, sizeof digits);
 }
 
 HOT char *digits_hex(char *out, uint64_t value, char ten)
 {
     unsigned zero_bits = (unsigned)__builtin_clzll(value | 1) & 60;
-    value <<= zero_bits;
-    store_64(out, digits_split_hex(value >> 32, ten), true);
-    store_64(out + 8, digits_split_hex(value & UINT32_MAX, ten), true);
+    digits_sixteen(out, value << zero_bits, ten);
     return out + 16 - zero_bits / 4;
 }
 
 /* "%02x" */
 HOT char *digits_byte(char *out, uint8_t byte, char ten)
 {
-    store_64(out, digits_split_hex(byte, ten) << 48, true);
+    digits_sixteen(out, (uint64_t)byte << 56, ten);
     return out + 2;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     uint64_t index, count;
 } array_walk;
 
-enum { PACKET_TEXTS = 64 };
+enum { PACKET_TEXTS = 256, AHEAD = 8 };
 
 typedef struct {
     const ctfconv_packet *packet;
@@ -31,7 +31,7 @@ typedef struct {
     const char *end; /* of the chunk's buffer */
     const floats_table *floats;
     ctfconv_instant previous;
-    const ctfconv_slot *notes; /* of the current event */
+    ctfconv_slot *notes; /* of the current event */
     times_cache times;
     array_walk arrays[PRINT_MAX_DEPTH];
     size_t packet_start; /* where the packet's text began, in the chunk's buffer */
@@ -182,7 +182,7 @@ HOT char *put_string(context *run, char *out, const char *text, size_t length, e
 
 HOT packet_text *packet_text_of(context *run, const ctfconv_packet *packet)
 {
-    return &run->packets[packet->stream->number % PACKET_TEXTS];
+    return &run->packets[(uint32_t)(uintptr_t)packet * UINT32_C(0x9E3779B1) >> 24];
 }
 
 static void keep_packet_text(context *run, const ctfconv_packet *packet, const char *end)
@@ -220,6 +220,15 @@ HOT void fill_hole(context *run, const print_step *step, uint64_t value)
 {
     uint32_t bytes = GUINT32_TO_LE((uint32_t)value);
     memcpy(run->chunk->encoded.data + run->holes[step->jump], &bytes, sizeof bytes);
+}
+
+/* It reads slots that aren't its own, which the tape's padding allows, and prints none of them. */
+HOT char *put_words(char *out, const uint8_t *sizes, const ctfconv_slot *tape)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < PRINT_MOST_WORDS; out += sizes[i++])
+        store_64(out, tape[i].bits, false);
+    return out;
 }
 
 HOT char *put_varint(char *out, const print_step *step, uint64_t value)
@@ -327,7 +336,7 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             tape += step->jump;
             break;
         case PRINT_SEEK:
-            tape = (step->style == PRINT_IN_EVENT    ? event->values
+            tape = (step->style == PRINT_IN_EVENT ? event->values
                     : step->style == PRINT_IN_PACKET ? event->packet->context
                                                      : run->notes) +
                    step->jump;
@@ -389,6 +398,11 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             out += (step->style + 7) / 8;
             run->spare_bits = -step->style & 7;
             break;
+        case PRINT_WORDS:
+            out = put_words(out, step->sizes, tape);
+            tape += step->style;
+            run->spare_bits = 0;
+            break;
         case PRINT_RAW:
             out = reserve(run, out, program->room + (size_t)tape[1].bits);
             out = mempcpy(out, tape[0].bytes, (size_t)tape[1].bits);
@@ -420,6 +434,9 @@ HOT char *run_program(context *run, char *out, const print_program *program,
         case PRINT_GUARD:
             *out = '\'';
             out += escape_is_formula(tape[0].bytes, (size_t)tape[1].bits);
+            break;
+        case PRINT_NOTE_END:
+            run->notes->bits = offset_of(run, out);
             break;
         case PRINT_MARK:
             mark(run, out, (size_t)step->jump);
@@ -461,22 +478,31 @@ HOT char *run_program(context *run, char *out, const print_program *program,
     }
 }
 
-void printer_encode_noted(printer *self, ctfconv_chunk *chunk, size_t count)
+HOT const print_program *program_of(printer *self, const ctfconv_event *event)
 {
+    return ctfconv_event_class_memo(event->class, CTFCONV_MEMO_PRINTER) ?: compile_class(self, event->class);
+}
+
+void printer_encode_noted(printer *self, ctfconv_chunk *chunk, size_t count) {
     char *out = ctfconv_buffer_reserve(&chunk->encoded, 0);
     context run = {.chunk = chunk,
                    .end = chunk->encoded.data + chunk->encoded.capacity,
                    .floats = &self->floats,
                    .previous = chunk->previous,
-                   .notes = (const void *)chunk->prepared.data,
+                   .notes = (void *)chunk->prepared.data,
                    .holes = g_new0(size_t, 1),
                    .hole_count = 1};
 
-    for (size_t i = 0; i < chunk->event_count; i++) {
-        const ctfconv_event *event = chunk->events[i];
-        const print_program *program = ctfconv_event_class_memo(event->class, CTFCONV_MEMO_PRINTER);
-        if (G_UNLIKELY(!program))
-            program = compile_class(self, event->class);
+    const ctfconv_event **events = chunk->events;
+    size_t last = chunk->event_count - 1;
+    const print_program *next = chunk->event_count ? program_of(self, events[0]) : NULL;
+    for (size_t i = 0; i != last + 1; i++) {
+        /* The events to come may be in another processor's cache, or in none. */
+        __builtin_prefetch(events[MIN(i + 2 * AHEAD, last)]);
+        __builtin_prefetch(events[MIN(i + AHEAD, last)]->values);
+        const ctfconv_event *event = events[i];
+        const print_program *program = next;
+        next = program_of(self, events[MIN(i + 1, last)]);
         out = run_program(&run, out, program, event);
         run.previous = event->at;
         if (count)

@@ -13,7 +13,7 @@
 
 #include <ctfconv/events.h>
 
-enum { PRINT_LITERAL_SIZE = 48, PRINT_MAX_DEPTH = 128 };
+enum { PRINT_LITERAL_SIZE = 48, PRINT_MAX_DEPTH = 128, PRINT_MOST_WORDS = 4 };
 
 typedef enum {
     PRINT_END,
@@ -60,6 +60,7 @@ typedef enum {
 
     /* These are for binary formats. Their integers are little-endian. */
     PRINT_BYTES, /* takes an integer of `style` bits, and prints it in whole bytes */
+    PRINT_WORDS, /* takes `style` integers, up to PRINT_MOST_WORDS, of as many bytes as `sizes` says */
     PRINT_RAW,   /* takes a blob */
     PRINT_WHOLE, /* notes that the last byte has no spare bits */
     PRINT_HOLE,  /* prints 32 zero bits, as the hole numbered `jump` */
@@ -78,6 +79,7 @@ typedef enum {
 
     /* These are for tables. */
     PRINT_GUARD,   /* prints an apostrophe if the next string would be a formula */
+    PRINT_NOTE_END, /* sets the event's first note to the length of the chunk's text so far */
     PRINT_MARK,    /* the same as PRINT_HOLE, but it prints nothing */
     PRINT_REQUOTE, /* doubles each quotation mark since then */
 
@@ -128,6 +130,7 @@ typedef struct {
     int32_t jump;
     union {
         uint64_t mask;
+        uint8_t sizes[PRINT_MOST_WORDS];
         times_style time;
         const print_labels *labels;
         const int32_t *jumps;

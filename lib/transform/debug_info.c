@@ -227,7 +227,7 @@ static ctfconv_slot *widen(ctfconv_event *event, const ctfconv_type *context, ct
     const ctfconv_slot *end = model_pass_over(
         event->class->payload, model_pass_over(event->class->specific_context, middle));
     ctfconv_slot *values =
-        ctfconv_arena_new0(arena, ctfconv_slot, (size_t)(end - old) + MEMORY_NAME_SLOTS);
+        ctfconv_arena_new0(arena, ctfconv_slot, (size_t)(end - old) + MEMORY_NAME_SLOTS + CTFCONV_PADDING / sizeof *old);
     ctfconv_slot *gap = mempcpy(values, old, (size_t)(middle - old) * sizeof *old);
     memcpy(gap + MEMORY_NAME_SLOTS, middle, (size_t)(end - middle) * sizeof *old);
     event->values = values;

@@ -64,6 +64,7 @@ static const char *join(tsdl_parser *parser, tsdl_place place, const char *first
 
 %token <const char *> WORD "name" STRING "string"
 %token <uint64_t> NUMBER "number"
+%token <const ctf_field *> KNOWN_INTEGER "integer { }"
 %token ALIGN "align" ENUM "enum" INTEGER "integer" STRUCT "struct" VARIANT "variant"
 %token TYPEALIAS "typealias" TYPEDEF "typedef" TYPE_ASSIGN ":=" ELLIPSIS "..."
 
@@ -209,6 +210,7 @@ structure
 
 integer
     : "integer" body            { $$ = NEW(tsdl_type, @$, TSDL_BRACED, "integer", $2); }
+    | KNOWN_INTEGER             { $$ = NEW(tsdl_type, @$, TSDL_BRACED, "integer", .known = $1); }
     ;
 
 tagged_name: struct_name | variant_name | enum_name ;

@@ -46,6 +46,15 @@ LETTER      [A-Za-z_]|[\xC3-\xF4][\x80-\xBF]+|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8
 "/*"([^*\0]|\*+[^*/\0])*\*+"/"      ;
 "/*"                                FAIL("this comment has no end");
 
+"integer {"[ 0-9a-z_=;]*"}"         {
+    /* LTTng spells out the same few integers thousands of times. */
+    if ((yylval->KNOWN_INTEGER = g_hash_table_lookup(yyextra->integers, yytext)))
+        return KNOWN_INTEGER;
+    yyless(strlen("integer"));
+    yyextra->lexed = *yylloc + (tsdl_place)yyleng;
+    return INTEGER;
+}
+
 "align"                             return ALIGN;
 "enum"                              return ENUM;
 "integer"                           return INTEGER;

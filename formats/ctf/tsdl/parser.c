@@ -76,6 +76,7 @@ bool tsdl_parse(ctf_layout *layout, const ctf_text *text, GPtrArray *notices, GE
     g_autoptr(GHashTable) clocks = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) true_names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) integers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tsdl_parser parser = {
         .text = text,
         .is_draft = tsdl_is_draft(text),
@@ -87,6 +88,7 @@ bool tsdl_parse(ctf_layout *layout, const ctf_text *text, GPtrArray *notices, GE
         .events = events,
         .clocks = clocks,
         .true_names = true_names,
+        .integers = integers,
     };
     tsdl_scope file = {0};
     tsdl_enter_scope(&parser, &file);

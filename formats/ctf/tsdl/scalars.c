@@ -44,6 +44,16 @@ static ctf_field *make_number(tsdl_parser *parser, const tsdl_type *type, ctfcon
     return field;
 }
 
+/* The lexer then knows the same text when it comes again. */
+static ctf_field *remember(tsdl_parser *parser, const tsdl_type *type, ctf_field *integer)
+{
+    enum { LONGEST = 200, MOST = 1000 };
+    const char *start = parser->text->start + type->place, *end = memchr(start, '}', strnlen(start, LONGEST));
+    if (integer && end && g_hash_table_size(parser->integers) < MOST)
+        g_hash_table_insert(parser->integers, g_strndup(start, (size_t)(end + 1 - start)), ctf_field_copy(parser->layout, integer));
+    return integer;
+}
+
 static ctf_field *make_integer(tsdl_parser *parser, const tsdl_type *type)
 {
     static const tsdl_attribute attributes[] = {
@@ -56,9 +66,13 @@ static ctf_field *make_integer(tsdl_parser *parser, const tsdl_type *type)
         {"map", read_clock_name, AT(clock)},
         {0},
     };
+    if (type->known) {
+        ctf_field *field = ctf_field_copy(parser->layout, type->known);
+        tsdl_redeclare(parser, field, type->place);
+        return field;
+    }
     properties given = {.base = 10};
-    return tsdl_read_attributes(parser, type, attributes, &given, NULL)
-               ? make_number(parser, type, CTFCONV_INTEGER, &given)
+    return tsdl_read_attributes(parser, type, attributes, &given, NULL) ? remember(parser, type, make_number(parser, type, CTFCONV_INTEGER, &given))
                : NULL;
 }
 

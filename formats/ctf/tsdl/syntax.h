@@ -64,6 +64,7 @@ typedef struct tsdl_type {
     const tsdl_value *alignment, *tag;
     const struct tsdl_type *container;
     const tsdl_enumerator *enumerators;
+    const struct ctf_field *known; /* in place of a body: what the same text made before */
 } tsdl_type;
 
 struct tsdl_statement {

@@ -1,10 +1,47 @@
-AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include $(CORE_CFLAGS)
-AM_CFLAGS = -std=gnu11 -pthread $(WARNINGS)
-LDADD = libctfconv.a $(CORE_LIBS)
+ACLOCAL_AMFLAGS = -I build-aux
+plugindir = $(pkglibdir)/plugins
 
+AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include -DPLUGIN_FOLDER='"$(plugindir)"' \
+	$(CORE_CFLAGS)
+# Only what the public headers declare is exported.
+AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -fno-semantic-interposition $(WARNINGS)
+LDADD = libcore.la
+
+lib_LTLIBRARIES = libctfconv.la
+libctfconv_la_SOURCES =
+libctfconv_la_LIBADD = libcore.la
+libctfconv_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^ctfconv_'
+pkginclude_HEADERS = \
+	include/ctfconv/arena.h \
+	include/ctfconv/conversion.h \
+	include/ctfconv/ctfconv.h \
+	include/ctfconv/error.h \
+	include/ctfconv/events.h \
+	include/ctfconv/files.h \
+	include/ctfconv/format.h \
+	include/ctfconv/plugin.h \
+	include/ctfconv/reader.h \
+	include/ctfconv/ring-writer.h \
+	include/ctfconv/schema.h \
+	include/ctfconv/settings.h \
+	include/ctfconv/value.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = ctfconv.pc
+dist_man_MANS = doc/ctfconv.1
+bashdir = $(datadir)/bash-completion/completions
+dist_bash_DATA = completions/ctfconv
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = completions/_ctfconv
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(plugindir)'
+
+# The program has the library's code in it, so it starts sooner, and runs wherever it is put.
 bin_PROGRAMS = ctfconv
 ctfconv_CFLAGS = $(AM_CFLAGS) $(POPT_CFLAGS)
 ctfconv_LDADD = $(LDADD) $(POPT_LIBS)
+ctfconv_LDFLAGS = -export-dynamic
 ctfconv_SOURCES = \
 	converter/heap.c \
 	converter/heap.h \
@@ -14,8 +51,9 @@ ctfconv_SOURCES = \
 	converter/progress.c \
 	converter/progress.h
 
-noinst_LIBRARIES = libctfconv.a
-libctfconv_a_SOURCES = \
+noinst_LTLIBRARIES = libcore.la
+libcore_la_LIBADD = $(CORE_LIBS)
+libcore_la_SOURCES = \
 	formats/csv/columns.c \
 	formats/csv/columns.h \
 	formats/csv/csv.c \
@@ -148,14 +186,6 @@ libctfconv_a_SOURCES = \
 	formats/text/style.h \
 	formats/text/text.c \
 	formats/text/trace_cmd.c \
-	include/ctfconv/arena.h \
-	include/ctfconv/conversion.h \
-	include/ctfconv/error.h \
-	include/ctfconv/events.h \
-	include/ctfconv/format.h \
-	include/ctfconv/ring-writer.h \
-	include/ctfconv/schema.h \
-	include/ctfconv/settings.h \
 	lib/io/archive.c \
 	lib/io/archive.h \
 	lib/io/bytes.h \
@@ -204,9 +234,11 @@ libctfconv_a_SOURCES = \
 	lib/model/range_map.c \
 	lib/model/range_map.h \
 	lib/model/schema.c \
+	lib/model/value.c \
 	lib/pipeline/bound.c \
 	lib/pipeline/bound.h \
 	lib/pipeline/conversion.c \
+	lib/pipeline/conversion.h \
 	lib/pipeline/extent.c \
 	lib/pipeline/extent.h \
 	lib/pipeline/feeder.c \
@@ -216,6 +248,9 @@ libctfconv_a_SOURCES = \
 	lib/pipeline/merge.c \
 	lib/pipeline/merge.h \
 	lib/pipeline/monitor.h \
+	lib/pipeline/options.c \
+	lib/pipeline/plugins.c \
+	lib/pipeline/reader.c \
 	lib/pipeline/report.c \
 	lib/pipeline/report.h \
 	lib/pipeline/rounds.c \
@@ -273,9 +308,9 @@ libctfconv_a_SOURCES = \
 	lib/transform/memory_map.c \
 	lib/transform/memory_map.h
 
-libctfconv_a_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
+libcore_la_SOURCES += formats/ctf/tsdl/grammar.y formats/ctf/tsdl/lexer.l
 if HAVE_JSON_C
-libctfconv_a_SOURCES += $(ctf2_sources)
+libcore_la_SOURCES += $(ctf2_sources)
 endif
 ctf2_sources = \
 	formats/ctf/ctf2/ctf2.h \
@@ -287,9 +322,9 @@ ctf2_sources = \
 	formats/ctf/ctf2/scopes.c \
 	formats/ctf/ctf2/sequence.c
 
-libctfconv_a_SOURCES += formats/ftrace/ftrace.c
+libcore_la_SOURCES += formats/ftrace/ftrace.c
 if HAVE_LIBTRACEEVENT
-libctfconv_a_SOURCES += $(ftrace_sources)
+libcore_la_SOURCES += $(ftrace_sources)
 endif
 ftrace_sources = \
 	formats/ftrace/dat.c \
@@ -323,7 +358,8 @@ ftrace_sources = \
 
 AM_YFLAGS = -d
 BUILT_SOURCES = formats/ctf/tsdl/grammar.c
-ARFLAGS = cr
+AR_FLAGS = cr
+lib/pipeline/plugins.lo: Makefile
 
 check_PROGRAMS = tests/unit-tests
 tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
@@ -336,6 +372,7 @@ tests_unit_tests_SOURCES = \
 	tests/unit/pipeline.c \
 	tests/unit/printf.c \
 	tests/unit/range_map.c \
+	tests/unit/reader.c \
 	tests/unit/select.c \
 	tests/unit/suites.h \
 	tests/unit/times.c \
@@ -356,9 +393,11 @@ cli_tests = \
 	tests/cli/test_filters.py \
 	tests/cli/test_follow.py \
 	tests/cli/test_ftrace.py \
+	tests/cli/test_library.py \
 	tests/cli/test_limits.py \
 	tests/cli/test_live.py \
 	tests/cli/test_log.py \
+	tests/cli/test_manual.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_perfetto.py \
 	tests/cli/test_program.py \
@@ -371,12 +410,47 @@ cli_tests = \
 TESTS = tests/corpus.sh $(check_PROGRAMS) $(cli_tests)
 TEST_EXTENSIONS = .py .sh
 PY_LOG_COMPILER = $(PYTHON) -B
-AM_TESTS_ENVIRONMENT = export CTFCONV=$(abs_builddir)/ctfconv CFLAGS='$(CFLAGS)';
+LOG_COMPILER = $(EMULATOR)
+AM_TESTS_ENVIRONMENT = export CTFCONV=$(abs_builddir)/$(tested) CFLAGS='$(CFLAGS)' \
+	EMULATOR='$(EMULATOR)';
 
-EXTRA_DIST = CHANGELOG.md LICENSE README.md bench dev doc examples tests/cli tests/corpus.sh \
-	tests/fuzz/run.py tests/leaks.txt
+# A build for another machine is tested through a script that runs it in $(EMULATOR).
+tested = $(if $(EMULATOR),emulated/)ctfconv
+check_SCRIPTS = emulated/ctfconv
+CLEANFILES = $(check_SCRIPTS)
+emulated/ctfconv: Makefile
+	$(AM_V_GEN)$(MKDIR_P) emulated
+	$(AM_V_at)printf '#!/bin/sh\nexec $$EMULATOR "%s" "$$@"\n' '$(abs_builddir)/ctfconv' >$@
+	$(AM_V_at)chmod +x $@
+
+dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md README.md
+manualdir = $(docdir)/doc
+dist_manual_DATA = \
+	doc/architecture.md \
+	doc/babeltrace.md \
+	doc/command-line.md \
+	doc/ctf.md \
+	doc/damage.md \
+	doc/debug-info.md \
+	doc/kernel.md \
+	doc/library.md \
+	doc/live.md \
+	doc/logs.md \
+	doc/outputs.md \
+	doc/perfetto.md \
+	doc/perfetto.png \
+	doc/performance.md \
+	doc/qemu.md \
+	doc/ring.md \
+	doc/selecting.md
+
+EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 LICENSE bench debian dev examples tests/cli \
+	tests/corpus.sh tests/fuzz/run.py tests/leaks.txt
+
+dist-hook:
+	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 
 .PHONY: print-lint-flags
 print-lint-flags:
 	@echo $(DEFS) -I$(abs_builddir) -I$(abs_srcdir) -I$(abs_srcdir)/include -include config.h \
-		$(CORE_CFLAGS) $(AM_CFLAGS) $(POPT_CFLAGS) $(CHECK_CFLAGS)
+		-DPLUGIN_FOLDER=NULL $(CORE_CFLAGS) $(AM_CFLAGS) $(POPT_CFLAGS) $(CHECK_CFLAGS)

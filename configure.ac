@@ -2,15 +2,16 @@ AC_PREREQ([2.70])
 AC_INIT([ctfconv], [0.1.0])
 AC_CONFIG_SRCDIR([converter/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects color-tests -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar color-tests -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_CC
 AC_SYS_LARGEFILE
 AM_PROG_AR
-AC_PROG_RANLIB
+LT_INIT([disable-static pic-only])
 AC_PROG_LEX([noyywrap])
 AC_SUBST([YACC], ['${am_missing_run}bison -o y.tab.c'])
 AC_CHECK_PROGS([PYTHON], [python3], [python3])
@@ -40,12 +41,12 @@ OPTIONAL_LIBRARY([libzstd], [libzstd], [zstd inside trace.dat])
 OPTIONAL_LIBRARY([libtraceevent], [libtraceevent >= 1.7], [ftrace input])
 OPTIONAL_LIBRARY([libelf], [libelf], [--elf])
 OPTIONAL_LIBRARY([libdw], [libdw zlib], [--debug-info])
-PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 uuid $optional_modules])
+PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.68 gmodule-no-export-2.0 uuid $optional_modules])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile ctfconv.pc])
 AC_OUTPUT

@@ -13,8 +13,9 @@ void heap_prepare(void)
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 2 * SIZE);
     mallopt(M_TRIM_THRESHOLD, 4 * SIZE);
-    g_autofree char *room = g_malloc(SIZE + HUGE_PAGE);
-    madvise(room + -(uintptr_t)room % HUGE_PAGE, SIZE, MADV_HUGEPAGE);
+    g_autofree char *room = g_try_malloc(SIZE + HUGE_PAGE);
+    if (room)
+        madvise(room + -(uintptr_t)room % HUGE_PAGE, SIZE, MADV_HUGEPAGE);
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
 #endif
 }

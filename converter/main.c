@@ -87,12 +87,10 @@ static int convert(void)
 
 int main(int argc, const char **argv)
 {
-    g_autoptr(ctfconv_settings) settings = ctfconv_settings_new();
-    g_auto(GStrv) inputs = NULL;
-    conversion.formats = ctfconv_builtin_formats();
-    options_result result = options_read(argc, argv, conversion.formats, settings, &inputs);
-    if (result == OPTIONS_MISUSED)
-        return STATUS_MISUSED;
+    g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
+    options_result result = options_read(argc, argv, arena, &conversion);
+    if (result >= OPTIONS_MISUSED)
+        return result == OPTIONS_MISUSED ? STATUS_MISUSED : STATUS_FAILED;
     if (result == OPTIONS_ANSWERED) {
         if (fflush(stdout) == 0)
             return STATUS_COMPLETE;
@@ -100,8 +98,6 @@ int main(int argc, const char **argv)
         return STATUS_FAILED;
     }
 
-    conversion.inputs = (const char *const *)inputs;
-    conversion.settings = settings;
     conversion.on_message = print_message;
     return convert();
 }

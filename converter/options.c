@@ -1,5 +1,6 @@
 /* Turns the declared options into popt's tables, and what popt finds into settings. */
 #include "converter/options.h"
+#include <ctfconv/plugin.h>
 
 #include <popt.h>
 #include <stdio.h>
@@ -7,11 +8,24 @@
 
 static const ctfconv_option own_options[] = {
     {"progress", 0, "WHEN", "show a progress bar: auto (the default), never or always"},
+    {"plugin-path", 0, "FOLDERS", "load the plugins there too; colons divide the folders"},
     {"list-formats", 0, NULL, "list the formats, and exit"},
     {"help", 'h', NULL, "show this help, and exit"},
     {"version", 'V', NULL, "show the version, and exit"},
     {0},
 };
+
+static const char usage[] =
+    "[OPTION]... INPUT...\n"
+    "Converts traces. An INPUT is a folder, a file, an archive, - or a net:// URL.\n"
+    "\n"
+    "Examples:\n"
+    "  ctfconv trace/                             print it as babeltrace2 would\n"
+    "  ctfconv -o stats trace.tar.gz              see what is in it\n"
+    "  ctfconv --event 'sched_*' -o json trace/   select events, as JSON Lines\n"
+    "  ctfconv -b +1s -e +2s -o ctf -w out trace/ keep only one second\n"
+    "  ctfconv --style=simpletrace trace-1234     print a QEMU log\n"
+    "  ctfconv --style=trace-cmd trace.dat        print a kernel trace";
 
 typedef struct {
     ctfconv_arena *arena;
@@ -19,10 +33,11 @@ typedef struct {
     GArray *groups;
 } tables;
 
+/* And a further one for each heading. */
 static void add_group(tables *self, const char *title, const ctfconv_option *options)
 {
     size_t count = 0;
-    while (options && options[count].name)
+    while (options && options[count].name && (count == 0 || !options[count].heading))
         count++;
     if (count == 0)
         return;
@@ -39,13 +54,18 @@ static void add_group(tables *self, const char *title, const ctfconv_option *opt
             .argDescrip = option->argument,
         };
     }
-    struct poptOption group = {.argInfo = POPT_ARG_INCLUDE_TABLE, .arg = table, .descrip = title};
+    struct poptOption group = {
+        .argInfo = POPT_ARG_INCLUDE_TABLE,
+        .arg = table,
+        .descrip =
+            options->heading ? ctfconv_arena_printf(self->arena, "%s:", options->heading) : title};
     g_array_append_val(self->groups, group);
+    add_group(self, title, options + count);
 }
 
 static void add_groups(tables *self, const ctfconv_format *const *formats)
 {
-    add_group(self, "Conversion:", ctfconv_options());
+    add_group(self, NULL, ctfconv_options());
     for (; *formats; formats++) {
         const ctfconv_format *format = *formats;
         if (format->input)
@@ -67,8 +87,28 @@ static void list_formats(const ctfconv_format *const *formats)
     }
 }
 
-static options_result parse(poptContext popt, const tables *known,
-                            const ctfconv_format *const *formats, ctfconv_settings *settings)
+static void end(void *popt)
+{
+    poptFreeContext(popt);
+}
+
+/* It lives as long as the tables' arena. */
+static poptContext begin(tables *self, int argc, const char **argv,
+                         const ctfconv_format *const *formats)
+{
+    self->options = ctfconv_arena_list(self->arena);
+    self->groups =
+        ctfconv_arena_adopt(self->arena, g_array_new(true, true, sizeof(struct poptOption)),
+                            (GDestroyNotify)g_array_unref);
+    add_groups(self, formats);
+    poptContext popt =
+        poptGetContext(NULL, argc, argv, (void *)self->groups->data, POPT_CONTEXT_NO_EXEC);
+    poptSetOtherOptionHelp(popt, usage);
+    return ctfconv_arena_adopt(self->arena, popt, end);
+}
+
+/* Returns popt's error, or -1 at the end. */
+static int collect(poptContext popt, const tables *known, ctfconv_settings *settings)
 {
     int found;
     while ((found = poptGetNextOpt(popt)) > 0) {
@@ -77,6 +117,34 @@ static options_result parse(poptContext popt, const tables *known,
         ctfconv_settings_add(settings, option->name, value);
         free(value);
     }
+    return found;
+}
+
+/* Plugins have options of their own, so a first pass goes on after those that it doesn't know. */
+static const ctfconv_format **load_formats(tables *known, int argc, const char **argv)
+{
+    g_autoptr(ctfconv_settings) settings = ctfconv_settings_new();
+    poptContext popt = begin(known, argc, argv, ctfconv_builtin_formats());
+    while (collect(popt, known, settings) == POPT_ERROR_BADOPT)
+        continue;
+    g_autofree char *path =
+        g_strjoinv(":", (char **)ctfconv_settings_get_all(settings, "plugin-path"));
+    g_auto(GStrv) folders = g_strsplit(path, ":", 0);
+    g_autoptr(GPtrArray) notices = ctfconv_notices_new();
+    g_autoptr(GError) error = NULL;
+    const ctfconv_format **formats =
+        ctfconv_load_formats((const char *const *)folders, notices, &error);
+    for (guint i = 0; i < notices->len; i++)
+        fprintf(stderr, "ctfconv: %s\n", ((const ctfconv_notice *)notices->pdata[i])->message);
+    if (error)
+        fprintf(stderr, "ctfconv: %s\n", error->message);
+    return formats;
+}
+
+static options_result parse(poptContext popt, const tables *known,
+                            const ctfconv_format *const *formats, ctfconv_settings *settings)
+{
+    int found = collect(popt, known, settings);
     if (found < -1) {
         fprintf(stderr, "ctfconv: %s: %s; try --help\n", poptBadOption(popt, 0),
                 poptStrerror(found));
@@ -98,19 +166,18 @@ static options_result parse(poptContext popt, const tables *known,
     return OPTIONS_ANSWERED;
 }
 
-options_result options_read(int argc, const char **argv, const ctfconv_format *const *formats,
-                            ctfconv_settings *settings, GStrv *inputs)
+options_result options_read(int argc, const char **argv, ctfconv_arena *arena,
+                            ctfconv_conversion *conversion)
 {
-    g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
-    g_autoptr(GArray) groups = g_array_new(true, true, sizeof(struct poptOption));
-    tables known = {arena, ctfconv_arena_list(arena), groups};
-    add_groups(&known, formats);
-
-    poptContext popt = poptGetContext(
-        NULL, argc, argv, &g_array_index(groups, struct poptOption, 0), POPT_CONTEXT_NO_EXEC);
-    poptSetOtherOptionHelp(popt, "[OPTION]... INPUT...");
-    options_result result = parse(popt, &known, formats, settings);
-    *inputs = g_strdupv((char **)poptGetArgs(popt));
-    poptFreeContext(popt);
+    tables known = {arena};
+    conversion->formats = ctfconv_arena_adopt(arena, load_formats(&known, argc, argv), g_free);
+    if (!conversion->formats)
+        return OPTIONS_FAILED;
+    ctfconv_settings *settings =
+        ctfconv_arena_adopt(arena, ctfconv_settings_new(), (GDestroyNotify)ctfconv_settings_free);
+    poptContext popt = begin(&known, argc, argv, conversion->formats);
+    options_result result = parse(popt, &known, conversion->formats, settings);
+    conversion->settings = settings;
+    conversion->inputs = poptGetArgs(popt);
     return result;
 }

@@ -8,10 +8,11 @@ typedef enum {
     OPTIONS_CONVERT,
     OPTIONS_ANSWERED, /* the help, the version or the list of formats was printed */
     OPTIONS_MISUSED,  /* a message was printed */
+    OPTIONS_FAILED,   /* likewise */
 } options_result;
 
-/* For OPTIONS_CONVERT, fills `settings` and sets `*inputs`, which the caller frees. */
-options_result options_read(int argc, const char **argv, const ctfconv_format *const *formats,
-                            ctfconv_settings *settings, GStrv *inputs);
+/* Sets the conversion's formats, inputs and settings, which live as long as `arena`. */
+options_result options_read(int argc, const char **argv, ctfconv_arena *arena,
+                            ctfconv_conversion *conversion);
 
 #endif

@@ -7,8 +7,8 @@ if [ ! -f "$runner" ]; then
     exit 77
 fi
 python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace simpletrace-draft ring ftrace readable damaged
-# These take minutes under a sanitizer, and the command-line tests cover the writer there.
-case ${CFLAGS-} in *-fsanitize*) exit ;; esac
+# These take minutes under a sanitizer or an emulator, and the other tests cover the writer there.
+case "${CFLAGS-} ${EMULATOR-}" in *-fsanitize* | *qemu*) exit ;; esac
 for version in 1 2; do
     python3 "$runner" "$CTFCONV" ctf1 ctf2 ctf16 simpletrace ring ftrace --via-ctf $version
 done

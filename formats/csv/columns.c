@@ -190,7 +190,8 @@ char *csv_compile_row(print_builder *builder, const ctfconv_event_class *class,
     print_mark packet = print_packet_begin(builder);
     print_call(builder, &stream_name);
     put_cell(&self, &(ctfconv_type){.kind = CTFCONV_STRING});
-    print_seek_member(builder, class, CTFCONV_PACKET_CONTEXT, 0);
+    if (class->stream_class->packet_context)
+        print_seek_member(builder, class, CTFCONV_PACKET_CONTEXT, 0);
     put_scope(&self, class, CTFCONV_PACKET_CONTEXT);
     print_packet_end(builder, packet);
 

@@ -43,7 +43,8 @@ static void compile(print_builder *builder, const ctfconv_event_class *class, co
     table *home = g_hash_table_lookup(self->by_shape, shape);
     if (!home) {
         table made = {name, ctfconv_arena_string(arena, header), g_hash_table_size(self->by_shape)};
-        g_hash_table_insert(self->by_shape, shape, home = ctfconv_arena_copy(arena, &made, sizeof made));
+        g_hash_table_insert(self->by_shape, shape,
+                            home = ctfconv_arena_copy(arena, &made, sizeof made));
     }
     ctfconv_event_class_set_memo(class, CTFCONV_MEMO_OUTPUT, home);
 }
@@ -104,12 +105,12 @@ static GArray *sort_by_table(const output *self, ctfconv_chunk *chunk)
         g_array_index(runs, run, run_of[i] = *place - 1).end++;
     }
     run *first = (void *)runs->data;
-    for (size_t i = 0, start = 0; i < runs->len; i++)
-        {
- start += first[i].end;
- first[i].end = start - first[i].end;
-}
-    g_autofree const ctfconv_event **unsorted = g_memdup2(chunk->events, chunk->event_count * sizeof *unsorted);
+    for (size_t i = 0, start = 0; i < runs->len; i++) {
+        start += first[i].end;
+        first[i].end = start - first[i].end;
+    }
+    g_autofree const ctfconv_event **unsorted =
+        g_memdup2(chunk->events, chunk->event_count * sizeof *unsorted);
     for (size_t i = 0; i < chunk->event_count; i++)
         chunk->events[first[run_of[i]].end++] = unsorted[i];
     return runs;
@@ -120,7 +121,8 @@ static void encode(void *data, ctfconv_chunk *chunk)
 {
     const output *self = data;
     g_autoptr(GArray) runs = sort_by_table(self, chunk);
-    const ctfconv_slot *ends = (void *)ctfconv_buffer_reserve(&chunk->prepared, chunk->event_count * sizeof *ends);
+    const ctfconv_slot *ends =
+        (void *)ctfconv_buffer_reserve(&chunk->prepared, chunk->event_count * sizeof *ends);
     printer_encode_noted(self->printer, chunk, 1);
     for (run *each = (void *)runs->data; each->table; each++)
         each->end = (size_t)ends[each->end - 1].bits;

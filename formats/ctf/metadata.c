@@ -133,9 +133,9 @@ bool ctf_metadata_is_at(const char *path)
            strstr(text, "\"preamble\"");
 }
 
-GBytes *ctf_metadata_load(io_file *file, GError **error)
+GBytes *ctf_metadata_load(ctfconv_file *file, GError **error)
 {
-    g_autoptr(GBytes) contents = io_file_load(file, CTF_MAX_METADATA, error);
+    g_autoptr(GBytes) contents = ctfconv_file_load(file, CTF_MAX_METADATA, error);
     if (!contents)
         return NULL;
     gsize size;
@@ -151,12 +151,13 @@ GBytes *ctf_metadata_load(io_file *file, GError **error)
 static ctf_byte_order find_byte_order(ctfconv_files *files, const char *metadata_path)
 {
     g_autofree char *folder = g_path_get_dirname(metadata_path);
-    g_autoptr(GPtrArray) names = io_list_folder(files, folder, NULL);
+    g_autoptr(GPtrArray) names = ctfconv_files_list(files, folder, NULL);
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        io_file *file = io_kind_of(files, path) == IO_FILE ? io_files_add(files, path, NULL) : NULL;
+        ctfconv_file *file =
+            io_kind_of(files, path) == IO_FILE ? ctfconv_files_add(files, path, NULL) : NULL;
         uint8_t start[4];
-        if (file && io_file_read(file, 0, start, sizeof start, NULL) &&
+        if (file && ctfconv_file_read(file, 0, start, sizeof start, NULL) &&
             starts_with(start, sizeof start, CTF_PACKET_MAGIC))
             return load_32(start, true) == CTF_PACKET_MAGIC ? CTF_BIG_ENDIAN : CTF_LITTLE_ENDIAN;
     }

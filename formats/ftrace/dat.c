@@ -25,7 +25,7 @@ enum { PART_COUNT = 6, LABEL_SIZE = 10, FORMAT_START = 512 };
 
 typedef struct {
     ftrace_recording *recording;
-    io_file *file;
+    ctfconv_file *file;
     bool has_sections, has_clock_option;
     uint64_t parts[PART_COUNT]; /* the offsets of their sections */
     GArray *buffers;            /* of io_range: the bodies of those options */
@@ -218,7 +218,7 @@ static bool enter_section(const container *self, io_cursor *at, uint64_t id)
 static io_cursor open_section(const container *self, uint64_t offset, uint64_t id, GError **error)
 {
     io_cursor at = cursor_at(self, offset, error);
-    io_file *plain =
+    ctfconv_file *plain =
         enter_section(self, &at, id) ? ftrace_unpack_block(self->recording, &at) : NULL;
     if (!plain)
         return at;
@@ -327,7 +327,7 @@ static bool read_container(container *self, GError **error)
     return true;
 }
 
-bool ftrace_read_dat(ftrace_recording *self, io_file *file, GError **error)
+bool ftrace_read_dat(ftrace_recording *self, ctfconv_file *file, GError **error)
 {
     g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(io_range));
     GError *failure = NULL;

@@ -281,7 +281,7 @@ static bool fill(ftrace_span *self, ctfconv_batch *batch, GError **error)
     size_t size =
         (size_t)MIN(MAX(batch->byte_capacity / page_size, 1) * page_size, self->pages.size);
     ctfconv_batch_reserve_bytes(batch, size);
-    if (!io_file_read(self->pages.file, self->pages.offset, batch->bytes, size, error))
+    if (!ctfconv_file_read(self->pages.file, self->pages.offset, batch->bytes, size, error))
         return false;
 
     decoding run = {self, batch, self->stream, .task = ftrace_task(self->stream->kernel, 0)};
@@ -291,7 +291,7 @@ static bool fill(ftrace_span *self, ctfconv_batch *batch, GError **error)
             return false;
         }
         size = (size_t)MIN(page_size, self->pages.size);
-        if (!io_file_read(self->pages.file, self->pages.offset, batch->bytes, size, error))
+        if (!ctfconv_file_read(self->pages.file, self->pages.offset, batch->bytes, size, error))
             return false;
     }
     return self->pages.size > 0;

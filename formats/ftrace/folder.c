@@ -10,8 +10,9 @@ static io_range find(const ftrace_recording *self, const char *folder, const cha
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     GError *error = NULL;
-    io_file *file =
-        io_kind_of(self->files, path) == IO_FILE ? io_files_add(self->files, path, &error) : NULL;
+    ctfconv_file *file = io_kind_of(self->files, path) == IO_FILE
+                             ? ctfconv_files_add(self->files, path, &error)
+                             : NULL;
     ftrace_survive(self, &error);
     return (io_range){file, 0, file ? file->size : 0};
 }
@@ -22,7 +23,7 @@ static GPtrArray *list_folders(const ftrace_recording *self, const char *parent,
     g_autofree char *folder = g_build_filename(parent, name, NULL);
     GError *error = NULL;
     g_autoptr(GPtrArray) names = io_kind_of(self->files, folder) == IO_FOLDER
-                                     ? io_list_folder(self->files, folder, &error)
+                                     ? ctfconv_files_list(self->files, folder, &error)
                                      : NULL;
     ftrace_survive(self, &error);
     GPtrArray *paths = ctfconv_arena_list(self->arena);
@@ -47,7 +48,7 @@ static void find_formats(ftrace_recording *self, const char *system)
         char start[FORMAT_START];
         size_t size = sizeof start;
         GError *error = NULL;
-        if (text.size && io_file_read_up_to(text.file, 0, start, &size, &error))
+        if (text.size && ctfconv_file_read_up_to(text.file, 0, start, &size, &error))
             ftrace_add_format(self, last_part(system), text, start, size);
         ftrace_survive(self, &error);
     }
@@ -77,11 +78,11 @@ static unsigned count_sound_pages(const ftrace_recording *self, bool big_endian)
     layout.big_endian = big_endian;
     unsigned count = 0;
     for (guint i = 0; i < self->cpus->len; i++) {
-        io_file *file = ((const ftrace_cpu *)self->cpus->pdata[i])->data.file;
+        ctfconv_file *file = ((const ftrace_cpu *)self->cpus->pdata[i])->data.file;
         uint8_t header[16];
         ftrace_page page;
-        for (size_t n = 0; n < PAGES_CONSULTED &&
-                           io_file_read(file, n * layout.page_size, header, sizeof header, NULL);
+        for (size_t n = 0; n < PAGES_CONSULTED && ctfconv_file_read(file, n * layout.page_size,
+                                                                    header, sizeof header, NULL);
              n++)
             count += ftrace_read_page(layout, header, &page);
     }

@@ -21,7 +21,9 @@ static bool has_sound_fields(const char *text, size_t size)
         "\toffset:\\d{1,8};\tsize:\\d{1,8};(?:\tsigned:\\d;)?\n)*+\n?){2}\\z";
     static GRegex *compiled;
     compiled = compiled ?: g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_match_full(compiled, text, (gssize)size, 0, 0, NULL, NULL);
+    g_autofree char *copy = g_strndup(text, size);
+    return g_str_is_ascii(copy) &&
+           g_regex_match_full(compiled, text, (gssize)size, 0, 0, NULL, NULL);
 }
 
 /* Passes over a literal that starts at `at`. NULL if it has no end. */
@@ -34,17 +36,61 @@ static const char *end_of_literal(const char *at)
     return at;
 }
 
-/*
- * Brackets and quotes must pair up. The parser recurses for each bracket and each operator, and
- * works out the values of a table without looking for a divisor of zero.
- */
-static bool has_sound_print_format(const char *text)
+static size_t word_length(const char *at)
+{
+    return strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+}
+
+/* The parser works out the constants in these, without looking for a divisor of zero. */
+static bool opens_constants(const char *text, const char *opener)
+{
+    while (opener > text && opener[-1] == ' ')
+        opener--;
+    const char *name = opener;
+    while (name > text && (g_ascii_isalnum(name[-1]) || name[-1] == '_'))
+        name--;
+    return g_str_has_prefix(name, "__print_hex") || g_str_has_prefix(name, "__print_array");
+}
+
+static bool is_safe_divisor(const char *text)
+{
+    return g_regex_match_simple("\\A *(?:[1-9]\\d{0,8}|sizeof\\([a-z0-9 ]+\\)) *[,)]", text,
+                                G_REGEX_RAW, 0);
+}
+
+/* The parser takes for granted that what follows `->` is one of these. */
+static GHashTable *list_fields(ctfconv_arena *arena, const char *start, const char *end)
+{
+    GHashTable *names = ctfconv_arena_names(arena);
+    for (const char *at = start; (at = strstr(at, ";\toffset:")) && at < end; at++) {
+        const char *last = at;
+        if (last[-1] == ']')
+            last = memrchr(start, '[', (size_t)(last - start));
+        while (last[-1] == ' ')
+            last--;
+        const char *first = last;
+        while (g_ascii_isalnum(first[-1]) || first[-1] == '_')
+            first--;
+        g_hash_table_add(names, ctfconv_arena_copy(arena, first, (size_t)(last - first)));
+    }
+    return names;
+}
+
+static bool names_field(GHashTable *fields, const char *at)
+{
+    at += strspn(at, " ");
+    g_autofree char *name = g_strndup(at, word_length(at));
+    return g_hash_table_contains(fields, name);
+}
+
+/* Brackets and quotes must pair up. The parser recurses for each bracket and each operator. */
+static bool has_sound_print_format(const char *text, GHashTable *fields)
 {
     static const char openers[] = "([{", closers[] = ")]}";
     struct {
         char closer;
         unsigned depth; /* of the parser, at the opener */
-        bool is_in_table;
+        bool has_constants;
     } open[MOST_NESTING + 1] = {{0}}, *innermost = open;
     unsigned depth = 0;
     for (const char *at = text, *opener; *at && depth < MOST_NESTING; at++) {
@@ -54,12 +100,15 @@ static bool has_sound_print_format(const char *text)
         } else if ((opener = strchr(openers, *at))) {
             (++innermost)->closer = closers[opener - openers];
             innermost->depth = ++depth;
-            innermost->is_in_table = *at == '{' || innermost[-1].is_in_table;
+            innermost->has_constants =
+                *at == '{' || innermost[-1].has_constants || opens_constants(text, at);
         } else if (strchr(closers, *at)) {
             if (*at != innermost->closer)
                 return false;
             depth = innermost--->depth;
-        } else if ((*at == '/' || *at == '%') && innermost->is_in_table) {
+        } else if ((strchr("/%", *at) && innermost->has_constants && !is_safe_divisor(at + 1)) ||
+                   (g_str_has_prefix(at, "->") && !names_field(fields, at + 2)) ||
+                   !(g_ascii_isprint(*at) || g_ascii_isspace(*at))) {
             return false;
         } else {
             depth =
@@ -79,13 +128,15 @@ struct tep_event *ftrace_parse_format(const ftrace_recording *recording, ctfconv
     char *label = text ? strstr(text, PRINT_LABEL) : NULL;
     if (!label)
         return NULL;
-    bool is_printable = has_sound_print_format(label + strlen(PRINT_LABEL));
-    if (!is_printable)
-        memcpy(label + strlen(PRINT_LABEL), "\"\"\n", 4);
-
-    struct tep_event *event = NULL;
     pthread_mutex_lock(&parser_lock);
+    g_autoptr(ctfconv_arena) names = ctfconv_arena_new();
+    struct tep_event *event = NULL;
+    bool is_printable = false;
     if (has_sound_fields(text, (size_t)(label + 1 - text))) {
+        is_printable =
+            has_sound_print_format(label + strlen(PRINT_LABEL), list_fields(names, text, label));
+        if (!is_printable)
+            memcpy(label + strlen(PRINT_LABEL), "\"\"\n", 4);
         struct tep_handle *handle =
             ctfconv_arena_adopt(arena, tep_alloc(), (GDestroyNotify)tep_free);
         tep_set_long_size(handle, (int)recording->layout.long_size);

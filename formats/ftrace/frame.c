@@ -18,7 +18,7 @@ static uint64_t advance(const ftrace_stream *self, uint64_t offset, uint64_t cou
     if (!self->cpu->is_compressed)
         return MIN(offset + count * self->layout.page_size, self->end);
     for (uint8_t size[4]; count > 0 && offset < self->end; count--) {
-        bool is_read = io_file_read(self->cpu->data.file, offset, size, sizeof size, NULL);
+        bool is_read = ctfconv_file_read(self->cpu->data.file, offset, size, sizeof size, NULL);
         offset = is_read ? offset + 8 + load_32(size, self->layout.big_endian) : self->end;
     }
     return MIN(offset, self->end);
@@ -36,7 +36,7 @@ static bool date_page(const void *layout, const uint8_t *start, uint64_t *time)
 static int64_t time_at(const ftrace_stream *self, uint64_t offset)
 {
     g_autoptr(GError) error = NULL;
-    io_file *file = self->cpu->data.file, *unpacked = NULL;
+    ctfconv_file *file = self->cpu->data.file, *unpacked = NULL;
     if (self->cpu->is_compressed) {
         io_cursor at = cursor_at(self, offset, &error);
         file = unpacked = ftrace_unpack_block(self->kernel->recording, &at);
@@ -45,7 +45,7 @@ static int64_t time_at(const ftrace_stream *self, uint64_t offset)
     uint8_t header[IO_PAGE_START];
     uint64_t time;
     ctfconv_instant start;
-    bool is_known = file && io_file_read(file, offset, header, sizeof header, NULL) &&
+    bool is_known = file && ctfconv_file_read(file, offset, header, sizeof header, NULL) &&
                     date_page(&self->layout, header, &time) && ftrace_instant(self, time, &start);
     g_clear_pointer(&unpacked, io_file_free_memory);
     return is_known ? start.time : CTFCONV_NO_TIME;

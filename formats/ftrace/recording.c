@@ -81,7 +81,7 @@ void ftrace_survive(const ftrace_recording *self, GError **error)
     g_clear_error(error);
 }
 
-io_file *ftrace_unpack_block(const ftrace_recording *self, io_cursor *at)
+ctfconv_file *ftrace_unpack_block(const ftrace_recording *self, io_cursor *at)
 {
     uint64_t start = at->offset, packed_size = io_cursor_number(at, 4),
              size = io_cursor_number(at, 4);

@@ -43,7 +43,7 @@ typedef struct {
 } ftrace_recording;
 
 /* Each fills a recording that has its arena, notices, path, files and empty lists. */
-bool ftrace_read_dat(ftrace_recording *self, io_file *file, GError **error);
+bool ftrace_read_dat(ftrace_recording *self, ctfconv_file *file, GError **error);
 bool ftrace_read_folder(ftrace_recording *self, GError **error);
 
 /* The rest is for those two, and for reading what they found. */
@@ -62,6 +62,6 @@ void ftrace_choose_clock(ftrace_recording *self, io_range list);
 void ftrace_survive(const ftrace_recording *self, GError **error);
 
 /* Reads two sizes and the compressed bytes. The result is for io_file_free_memory(), or NULL. */
-io_file *ftrace_unpack_block(const ftrace_recording *self, io_cursor *at);
+ctfconv_file *ftrace_unpack_block(const ftrace_recording *self, io_cursor *at);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct {
     const ftrace_stream *stream;
     GPtrArray *notices; /* these come before the next events */
     io_range pages;     /* those that are left; at first, a compressed stream's block */
-    io_file *unpacked;
+    ctfconv_file *unpacked;
 
     /* The place in the first of those pages. */
     size_t entry; /* 0 before its header */

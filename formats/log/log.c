@@ -21,7 +21,7 @@ static log_stamp find_first_stamp(const char *start, const char *end)
 }
 
 /* Whether the log has a clock shows in its first lines, so one at least is waited for. */
-static bool read_start(io_file *file, char *start, size_t *size, GError **error)
+static bool read_start(ctfconv_file *file, char *start, size_t *size, GError **error)
 {
     *size = 0;
     for (size_t least = 1; *size < IO_PEEK_SIZE && !memchr(start, '\n', *size); least = *size + 1) {

@@ -35,7 +35,7 @@ static bool is_cpu(const char *name, guint64 *number)
 static int score(const ctfconv_source *source, const ctfconv_settings *settings G_GNUC_UNUSED)
 {
     g_autoptr(GPtrArray) names =
-        source->file ? NULL : io_list_folder(source->files, source->path, NULL);
+        source->file ? NULL : ctfconv_files_list(source->files, source->path, NULL);
     for (guint i = 0; names && i < names->len; i++) {
         if (is_cpu(names->pdata[i], NULL) &&
             io_folder_has(source->files, source->path, names->pdata[i]))
@@ -59,7 +59,7 @@ static bool read_options(opening *self, GError **error)
     self->layout = (ring_layout){order, (size_t)page_size};
 
     const char *path = ctfconv_settings_get(settings, "elf");
-    io_file *file = path ? io_files_add(self->setup->files, path, error) : NULL;
+    ctfconv_file *file = path ? ctfconv_files_add(self->setup->files, path, error) : NULL;
     return !path || (file && (self->program = symbols_program_open(self->arena, file, error)));
 }
 
@@ -71,7 +71,7 @@ static bool find_list(const opening *self, const char *folder, symbols_table **l
     const char *path = ctfconv_settings_get(self->setup->settings, "formats");
     if (!path && (self->program || io_kind_of(self->setup->files, beside) != IO_FILE))
         return true;
-    io_file *file = io_files_add(self->setup->files, path ?: beside, error);
+    ctfconv_file *file = ctfconv_files_add(self->setup->files, path ?: beside, error);
     char *text = file ? io_load_text(file, LARGEST_LIST, error) : NULL;
     if (!text)
         return false;
@@ -167,7 +167,7 @@ static void clear_stream(void *data)
     ring_scout_free(stream->scout);
 }
 
-static bool check_page_size(const opening *self, io_file *file, GError **error)
+static bool check_page_size(const opening *self, ctfconv_file *file, GError **error)
 {
     size_t guess = ctfconv_settings_has(self->setup->settings, "page-size")
                        ? 0
@@ -179,7 +179,7 @@ static bool check_page_size(const opening *self, io_file *file, GError **error)
                         file->path, guess, self->layout.page_size);
 }
 
-static bool add_stream(const opening *self, io_file *file, GError **error)
+static bool add_stream(const opening *self, ctfconv_file *file, GError **error)
 {
     ring_trace *trace = find_trace(self, file->path, error);
     if (!trace || !check_page_size(self, file, error))
@@ -203,14 +203,14 @@ static bool add_stream(const opening *self, io_file *file, GError **error)
 
 static bool add_folder(const opening *self, const char *folder, GError **error)
 {
-    g_autoptr(GPtrArray) names = io_list_folder(self->setup->files, folder, error);
+    g_autoptr(GPtrArray) names = ctfconv_files_list(self->setup->files, folder, error);
     guint before = self->setup->streams->len;
     for (guint i = 0; names && i < names->len; i++) {
         if (!is_cpu(names->pdata[i], NULL) ||
             !io_folder_has(self->setup->files, folder, names->pdata[i]))
             continue;
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        io_file *file = io_files_add(self->setup->files, path, error);
+        ctfconv_file *file = ctfconv_files_add(self->setup->files, path, error);
         if (!file || !add_stream(self, file, error))
             return false;
     }

@@ -19,7 +19,7 @@ typedef struct {
 } mark;
 
 struct ring_scout {
-    io_file *file;
+    ctfconv_file *file;
     ring_layout layout;
     uint64_t frequency;
 
@@ -53,7 +53,7 @@ static bool date_page(const void *layout, const uint8_t *start, uint64_t *time)
     return is_stamp;
 }
 
-ring_scout *ring_scout_new(io_file *file, ring_layout layout, uint64_t frequency)
+ring_scout *ring_scout_new(ctfconv_file *file, ring_layout layout, uint64_t frequency)
 {
     size_t page_size = layout.page_size;
     uint64_t used = io_range_used((io_range){file, 0, file->size});
@@ -123,7 +123,7 @@ static void walk(ring_scout *self)
     g_autofree uint8_t *window = g_malloc(size + CTFCONV_PADDING);
     g_autoptr(GError) error = NULL;
     memset(window + size, 0, CTFCONV_PADDING);
-    if (!io_file_read(self->file, self->offset, window, size, &error)) {
+    if (!ctfconv_file_read(self->file, self->offset, window, size, &error)) {
         add_damage(self, self->offset, self->end, strrchr(error->message, ':') + 2);
         self->offset = self->end;
     }
@@ -221,12 +221,12 @@ bool ring_scout_next(ring_scout *self, ring_stretch *stretch)
 }
 
 /* The second page starts with the first stamp after an EndOfPage that isn't an earlier lap's. */
-size_t ring_guess_page_size(io_file *file, ring_layout layout)
+size_t ring_guess_page_size(ctfconv_file *file, ring_layout layout)
 {
     size_t size = layout.page_size;
     bool big_endian = layout.big_endian;
     g_autofree uint8_t *bytes = g_malloc0(size + CTFCONV_PADDING);
-    if (!io_file_read_up_to(file, 0, bytes, &size, NULL))
+    if (!ctfconv_file_read_up_to(file, 0, bytes, &size, NULL))
         return 0;
     int64_t latest = 0;
     bool has_ended = false;

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct ring_scout ring_scout;
 
 /* `frequency` is 0 if it isn't known. */
-ring_scout *ring_scout_new(io_file *file, ring_layout layout, uint64_t frequency);
+ring_scout *ring_scout_new(ctfconv_file *file, ring_layout layout, uint64_t frequency);
 void ring_scout_free(ring_scout *self);
 
 /* False at the file's end. A stretch is no longer than some tens of pages. */
@@ -39,7 +39,7 @@ bool ring_scout_next(ring_scout *self, ring_stretch *stretch);
  * Nothing states the size of a page, and reading with too large a one would skip entries unseen.
  * This is a smaller size than the layout's, if pages of it start with time stamps; or else 0.
  */
-size_t ring_guess_page_size(io_file *file, ring_layout layout);
+size_t ring_guess_page_size(ctfconv_file *file, ring_layout layout);
 
 /*
  * Rounded down; CTFCONV_LAST_TIME or its negative if it is out of range. The slope gives an

@@ -147,7 +147,7 @@ static bool fill(ring_span *self, ctfconv_batch *batch, GError **error)
     /* Messages make these events heavier than most. */
     size_t size = MAX(batch->byte_capacity / page_size * 3 / 4, 1) * page_size;
     ctfconv_batch_reserve_bytes(batch, size);
-    if (!io_file_read_up_to(self->stream->file, start, batch->bytes, &size, error))
+    if (!ctfconv_file_read_up_to(self->stream->file, start, batch->bytes, &size, error))
         return false;
     while (self->current < self->stretches->len &&
            put_stretch(self, batch, &stretches[self->current], start, start + size))

@@ -20,7 +20,7 @@ typedef struct {
     ctfconv_packet packet;
     ctfconv_slot cpu;
     ring_trace *trace;
-    io_file *file;
+    ctfconv_file *file;
 
     /* These are framing's alone. */
     ring_scout *scout;

@@ -148,8 +148,10 @@ static simpletrace_kind *make_kind(simpletrace_catalogue *self,
     kind->arguments = kind->classes[SIMPLETRACE_AS_DECLARED]->payload->members;
     kind->argument_count = declaration->argument_count;
     kind->is_drop = declaration == self->drop.declaration;
-    simpletrace_group *group = ctfconv_arena_new0(self->arena, simpletrace_group, kind->argument_count + 1);
-    simpletrace_range *range = ctfconv_arena_new0(self->arena, simpletrace_range, kind->argument_count);
+    simpletrace_group *group =
+        ctfconv_arena_new0(self->arena, simpletrace_group, kind->argument_count + 1);
+    simpletrace_range *range =
+        ctfconv_arena_new0(self->arena, simpletrace_range, kind->argument_count);
     kind->groups = group;
     kind->ranges = range;
     for (size_t i = 0; i < kind->argument_count; i++) {
@@ -158,12 +160,15 @@ static simpletrace_kind *make_kind(simpletrace_catalogue *self,
             group++->sized = type;
         } else {
             group->words++;
-            *range++ = (simpletrace_range){(uint64_t)type->is_signed << (type->size - 1), ~low_bits(type->size)};
+            *range++ = (simpletrace_range){(uint64_t)type->is_signed << (type->size - 1),
+                                           ~low_bits(type->size)};
         }
     }
     const simpletrace_group *first = kind->groups;
-    bool has_string = group == first + 1 && first->sized->kind == CTFCONV_STRING && self->layout.version != SIMPLETRACE_RFC;
-    kind->usual_size = group == first || has_string ? 8 * kind->argument_count - 4 * has_string : UINT64_C(1) << 32;
+    bool has_string = group == first + 1 && first->sized->kind == CTFCONV_STRING &&
+                      self->layout.version != SIMPLETRACE_RFC;
+    kind->usual_size = group == first || has_string ? 8 * kind->argument_count - 4 * has_string
+                                                    : UINT64_C(1) << 32;
     kind->count_at = 8 * first->words;
     kind->count_mask = has_string ? UINT32_MAX : 0;
     return kind;
@@ -178,7 +183,8 @@ static bool is_integer_size(size_t size)
 static bool matches(simpletrace_layout layout, const simpletrace_kind *kind,
                     const simpletrace_record *record)
 {
-    uint32_t count = load_32(record->arguments + MIN(kind->count_at, record->argument_size), layout.big_endian);
+    uint32_t count =
+        load_32(record->arguments + MIN(kind->count_at, record->argument_size), layout.big_endian);
     if (G_LIKELY(record->argument_size == kind->usual_size + (count & kind->count_mask)))
         return true;
     const uint8_t *at = record->arguments, *end = at + record->argument_size;

@@ -154,8 +154,8 @@ static bool read_line(line *self)
     return declare(self, self->is_tcg ? "_exec" : "", false, &format);
 }
 
-bool simpletrace_read_declarations(io_file *file, ctfconv_arena *arena, GPtrArray *declarations,
-                                   GError **error)
+bool simpletrace_read_declarations(ctfconv_file *file, ctfconv_arena *arena,
+                                   GPtrArray *declarations, GError **error)
 {
     g_autofree char *text = io_load_text(file, LARGEST_FILE, error);
     if (!text)

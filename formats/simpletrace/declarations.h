@@ -15,7 +15,7 @@ typedef struct {
 } simpletrace_declaration;
 
 /* Adds a file's declarations, made in `arena`, to a list. A `tcg` line gives two. */
-bool simpletrace_read_declarations(io_file *file, ctfconv_arena *arena, GPtrArray *declarations,
-                                   GError **error);
+bool simpletrace_read_declarations(ctfconv_file *file, ctfconv_arena *arena,
+                                   GPtrArray *declarations, GError **error);
 
 #endif

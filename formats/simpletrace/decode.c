@@ -40,10 +40,13 @@ HOT const ctfconv_event_class *unpack(simpletrace_layout layout, const simpletra
         size_t size = 0;
         const uint8_t *data = simpletrace_next_argument(layout, type->kind, &at, end, &size);
         if (G_UNLIKELY(type->kind == CTFCONV_INTEGER)) {
-            uint64_t value = tape++->bits = narrow_bits(load_sized(data, size, layout.big_endian), 8 * (unsigned)size, type->is_signed);
+            uint64_t value = tape++->bits = narrow_bits(load_sized(data, size, layout.big_endian),
+                                                        8 * (unsigned)size, type->is_signed);
             misfits |= value ^ narrow_bits(value, type->size, type->is_signed);
         } else {
-            tape++->bytes = scan_copy(ctfconv_batch_take(batch, size + SCAN_WIDTH), (const char *)data, size) - size;
+            tape++->bytes =
+                scan_copy(ctfconv_batch_take(batch, size + SCAN_WIDTH), (const char *)data, size) -
+                size;
             tape++->bits = size;
         }
     }

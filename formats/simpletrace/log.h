@@ -16,7 +16,7 @@ typedef struct {
     ctfconv_stream public;
     ctfconv_packet packet;
     simpletrace_header header;
-    io_file *file;
+    ctfconv_file *file;
     const GPtrArray *declarations; /* or NULL */
 
     /* These are framing's alone. */

@@ -21,7 +21,7 @@ static int score(const ctfconv_source *source, const ctfconv_settings *settings)
 static bool read_file(const ctfconv_input_setup *setup, ctfconv_arena *arena, const char *path,
                       GPtrArray *declarations, GError **error)
 {
-    io_file *file = io_files_add(setup->files, path, error);
+    ctfconv_file *file = ctfconv_files_add(setup->files, path, error);
     return file && simpletrace_read_declarations(file, arena, declarations, error);
 }
 
@@ -35,7 +35,7 @@ static char *find_trace_events(const ctfconv_files *files, const simpletrace_log
 {
     g_autofree char *beside = g_path_get_dirname(log->file->path);
     char *found = NULL;
-    if (log->file->size != IO_UNKNOWN_SIZE)
+    if (log->file->size != CTFCONV_UNKNOWN_SIZE)
         found =
             existing(files, beside, "trace-events-all") ?: existing(files, beside, "trace-events");
     bool has_names = simpletrace_names_events(&log->header);

@@ -4,6 +4,8 @@
 
 #include <glib.h>
 
+#pragma GCC visibility push(default)
+
 /* An arena takes no lock: one thread uses it at a time. */
 typedef struct ctfconv_arena ctfconv_arena;
 
@@ -34,5 +36,7 @@ GPtrArray *ctfconv_arena_list(ctfconv_arena *arena);
 /* The same for a table, which owns neither keys nor values; and for one whose keys are strings. */
 GHashTable *ctfconv_arena_table(ctfconv_arena *arena, GHashFunc hash, GEqualFunc are_equal);
 GHashTable *ctfconv_arena_names(ctfconv_arena *arena);
+
+#pragma GCC visibility pop
 
 #endif

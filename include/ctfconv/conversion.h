@@ -5,6 +5,8 @@
 #include <ctfconv/format.h>
 #include <stdatomic.h>
 
+#pragma GCC visibility push(default)
+
 typedef enum {
     CTFCONV_COMPLETE, /* everything in the input was converted */
     CTFCONV_DAMAGED,  /* all that was intact was converted, and messages said what wasn't */
@@ -24,9 +26,9 @@ typedef enum {
 
 /* The caller owns all of it. */
 typedef struct {
-    const ctfconv_format *const *formats; /* ends with NULL */
+    const ctfconv_format *const *formats; /* ends with NULL; or NULL for the built-in ones */
     const char *const *inputs;            /* ends with NULL */
-    const ctfconv_settings *settings;     /* for ctfconv_options() and the formats' own */
+    const ctfconv_settings *settings;     /* for ctfconv_options() and the formats' own; or NULL */
 
     /* Optional: is given one line at a time, safe to show, from any thread but never from two. */
     void (*on_message)(const char *line, void *data);
@@ -43,5 +45,7 @@ const ctfconv_option *ctfconv_options(void);
 
 /* Sets `error`, to a line that is safe to show, if and only if the outcome is CTFCONV_FAILED. */
 ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error);
+
+#pragma GCC visibility pop
 
 #endif

@@ -1,8 +1,10 @@
-/* The errors that end a conversion. Trouble that it survives is a notice (see model.h). */
+/* The errors that end a conversion. Trouble that it survives is a notice (see events.h). */
 #ifndef CTFCONV_ERROR_H
 #define CTFCONV_ERROR_H
 
 #include <glib.h>
+
+#pragma GCC visibility push(default)
 
 #define CTFCONV_ERROR (ctfconv_error_quark())
 
@@ -18,5 +20,7 @@ GQuark ctfconv_error_quark(void);
 
 /* Sets `error` and is false, for `return ctfconv_fail(...)`. */
 #define ctfconv_fail(error, code, ...) (g_set_error(error, CTFCONV_ERROR, code, __VA_ARGS__), false)
+
+#pragma GCC visibility pop
 
 #endif

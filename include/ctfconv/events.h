@@ -10,7 +10,10 @@
 #include <ctfconv/schema.h>
 #include <string.h>
 
-/* This many bytes can be read past the end of a tape, of any string on it, and of a batch's bytes. */
+#pragma GCC visibility push(default)
+
+/* This many bytes can be read past the end of a tape, of any string on it, and of a batch's bytes.
+ */
 #define CTFCONV_PADDING 32
 
 typedef union {
@@ -169,5 +172,7 @@ typedef struct {
     /* These are empty until the output fills them. The first is for prepare() to tell encode(). */
     ctfconv_buffer prepared, encoded;
 } ctfconv_chunk;
+
+#pragma GCC visibility pop
 
 #endif

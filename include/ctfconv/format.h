@@ -9,11 +9,10 @@
 
 #include <ctfconv/error.h>
 #include <ctfconv/events.h>
+#include <ctfconv/files.h>
 #include <ctfconv/settings.h>
 
-/* Opens files on demand, within the process's limit on descriptors. */
-typedef struct ctfconv_files ctfconv_files;
-typedef struct ctfconv_file ctfconv_file;
+#pragma GCC visibility push(default)
 
 /* A file or folder that the user named, or that was found below one. It may be in an archive. */
 typedef struct {
@@ -154,5 +153,7 @@ typedef struct {
 
 /* The formats that come with ctfconv, then NULL. */
 const ctfconv_format *const *ctfconv_builtin_formats(void);
+
+#pragma GCC visibility pop
 
 #endif

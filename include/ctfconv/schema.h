@@ -13,6 +13,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#pragma GCC visibility push(default)
+
 /*
  * Each comment says what a value of that kind puts on the tape (see events.h). Those that
  * hold integers come first, and compounds last.
@@ -219,5 +221,7 @@ static inline void ctfconv_event_class_set_memo(const ctfconv_event_class *class
 {
     __atomic_store_n(&((ctfconv_event_class *)class)->memos[whose], memo, __ATOMIC_RELEASE);
 }
+
+#pragma GCC visibility pop
 
 #endif

@@ -6,12 +6,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#pragma GCC visibility push(default)
+
 /* A list of options ends with one that has no name. */
 typedef struct {
     const char *name;
     char letter;          /* or 0 */
     const char *argument; /* as the help shows it; NULL for a flag */
     const char *help;
+    const char *heading; /* or NULL: in the help, it starts a group of that name */
 } ctfconv_option;
 
 typedef struct ctfconv_settings ctfconv_settings;
@@ -38,5 +41,7 @@ bool ctfconv_settings_get_choice(const ctfconv_settings *settings, const char *n
 /* A bit for each of `words` that the values, which are lists with commas, name. */
 bool ctfconv_settings_get_set(const ctfconv_settings *settings, const char *name,
                               const char *const *words, unsigned *result, GError **error);
+
+#pragma GCC visibility pop
 
 #endif

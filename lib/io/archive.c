@@ -11,7 +11,7 @@ bool io_is_archive(const uint8_t *start, size_t size)
 
 #ifndef HAVE_LIBARCHIVE
 
-bool io_mount_archive(ctfconv_files *files G_GNUC_UNUSED, io_file *file G_GNUC_UNUSED,
+bool io_mount_archive(ctfconv_files *files G_GNUC_UNUSED, ctfconv_file *file G_GNUC_UNUSED,
                       GPtrArray *notices G_GNUC_UNUSED, GError **error)
 {
     return ctfconv_fail(error, CTFCONV_ERROR_INPUT,
@@ -32,7 +32,7 @@ enum { MOST_PATHS = 1 << 18, LONGEST_PATH = 1024 };
 
 typedef struct {
     ctfconv_files *files;
-    io_file *file;
+    ctfconv_file *file;
     GPtrArray *notices;
     io_reader *reader;
     GPtrArray *links; /* the path of each, then that of its target */
@@ -61,8 +61,8 @@ static void note_fault(const mounting *self, const char *path)
 }
 
 /* A sparse member's holes are read as zeros. */
-static io_file *copy_member(const mounting *self, const char *path, struct archive_entry *entry,
-                            GError **error)
+static ctfconv_file *copy_member(const mounting *self, const char *path,
+                                 struct archive_entry *entry, GError **error)
 {
     io_range begun = io_spool_begin(self->files, error);
     if (!begun.file ||
@@ -89,8 +89,8 @@ static io_file *copy_member(const mounting *self, const char *path, struct archi
     return io_spool_finish(self->files, path, begun);
 }
 
-static io_file *take_member(const mounting *self, const char *path, struct archive_entry *entry,
-                            GError **error)
+static ctfconv_file *take_member(const mounting *self, const char *path,
+                                 struct archive_entry *entry, GError **error)
 {
     struct archive *archive = self->reader->archive;
     if (archive_format(archive) == ARCHIVE_FORMAT_ZIP || archive_entry_sparse_count(entry))
@@ -127,7 +127,7 @@ static bool mount_entry(const mounting *self, struct archive_entry *entry, GErro
         g_ptr_array_add(self->links, path_of(self, hard ?: soft, hard ? "/" : folder));
         return true;
     }
-    io_file *member = take_member(self, path, entry, error);
+    ctfconv_file *member = take_member(self, path, entry, error);
     if (member)
         io_mount_file(self->files, path, member);
     return member;
@@ -137,7 +137,7 @@ static void mount_links(const mounting *self)
 {
     for (guint i = 0; i < self->links->len; i += 2) {
         const char *path = self->links->pdata[i];
-        io_file *target = io_find_unpacked(self->files, self->links->pdata[i + 1]);
+        ctfconv_file *target = io_find_unpacked(self->files, self->links->pdata[i + 1]);
         if (target)
             io_mount_file(
                 self->files, path,
@@ -166,7 +166,7 @@ static bool mount_entries(const mounting *self, GError **error)
     return true;
 }
 
-bool io_mount_archive(ctfconv_files *files, io_file *file, GPtrArray *notices, GError **error)
+bool io_mount_archive(ctfconv_files *files, ctfconv_file *file, GPtrArray *notices, GError **error)
 {
     g_autoptr(io_reader) reader = io_reader_new((io_range){file, 0, file->size});
     archive_read_support_format_tar(reader->archive);

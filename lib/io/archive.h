@@ -7,6 +7,6 @@
 bool io_is_archive(const uint8_t *start, size_t size);
 
 /* Makes the file's path a folder. Errors don't name the file. */
-bool io_mount_archive(ctfconv_files *files, io_file *file, GPtrArray *notices, GError **error);
+bool io_mount_archive(ctfconv_files *files, ctfconv_file *file, GPtrArray *notices, GError **error);
 
 #endif

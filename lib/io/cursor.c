@@ -32,7 +32,8 @@ const uint8_t *io_cursor_peek(io_cursor *self, size_t *size)
         self->offset + *size > self->window_offset + self->window_size) {
         self->window_offset = self->offset;
         self->window_size = (size_t)MIN(sizeof self->window, self->end - self->offset);
-        if (!io_file_read(self->file, self->offset, self->window, self->window_size, self->error))
+        if (!ctfconv_file_read(self->file, self->offset, self->window, self->window_size,
+                               self->error))
             *size = 0;
     }
     return self->window + (self->offset - self->window_offset);
@@ -81,7 +82,8 @@ char *io_range_load(io_range range, size_t limit, GError **error)
     }
     g_autofree char *text = g_malloc((size_t)range.size + CTFCONV_PADDING);
     memset(text + range.size, 0, CTFCONV_PADDING);
-    return !range.file || io_file_read(range.file, range.offset, text, (size_t)range.size, error)
+    return !range.file ||
+                   ctfconv_file_read(range.file, range.offset, text, (size_t)range.size, error)
                ? g_steal_pointer(&text)
                : NULL;
 }

@@ -8,7 +8,7 @@
 #include "lib/io/file.h"
 
 typedef struct {
-    io_file *file;
+    ctfconv_file *file;
     uint64_t offset, end;
     bool big_endian;
     GError **error; /* not NULL; cursors may share one */

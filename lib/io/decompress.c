@@ -35,7 +35,7 @@ G_GNUC_UNUSED static bool refill(job *self, uint8_t *block, const uint8_t **next
     *left = (size_t)MIN(BLOCK_SIZE, self->packed.size);
     self->packed.offset += *left;
     self->packed.size -= *left;
-    return io_file_read(self->packed.file, self->packed.offset - *left, block, *left, error);
+    return ctfconv_file_read(self->packed.file, self->packed.offset - *left, block, *left, error);
 }
 
 #ifdef HAVE_LIBARCHIVE

@@ -57,17 +57,17 @@ static bool open_pipe(io_open_file *file, bool is_standard, GError **error)
                                    : open(file->public.path, O_RDONLY | O_CLOEXEC);
     if (file->descriptor < 0)
         return fail_with_errno(error, file->public.path);
-    file->public.size = IO_UNKNOWN_SIZE;
+    file->public.size = CTFCONV_UNKNOWN_SIZE;
     file->may_grow = true;
     file->start = ctfconv_arena_allocate(file->files->arena, IO_PEEK_SIZE);
     ctfconv_arena_adopt(file->files->arena, file, close_for_good);
     return true;
 }
 
-io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
+ctfconv_file *ctfconv_files_add(ctfconv_files *files, const char *path, GError **error)
 {
     bool is_standard = g_str_equal(path, "-");
-    io_file *unpacked = is_standard ? NULL : io_find_unpacked(files, path);
+    ctfconv_file *unpacked = is_standard ? NULL : io_find_unpacked(files, path);
     if (unpacked)
         return unpacked;
     struct stat status;
@@ -91,28 +91,28 @@ io_file *io_files_add(ctfconv_files *files, const char *path, GError **error)
     return &file->public;
 }
 
-void io_files_disown(ctfconv_files *files, const io_file *file)
+void io_files_disown(ctfconv_files *files, const ctfconv_file *file)
 {
     if (files->all->len && files->all->pdata[files->all->len - 1] == file)
         g_ptr_array_remove_index(files->all, files->all->len - 1);
 }
 
-io_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range)
+ctfconv_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range)
 {
     const io_open_file *outer = (const io_open_file *)range.file;
     io_open_file *file = ctfconv_arena_new0(files->arena, io_open_file, 1);
-    file->public = (io_file){ctfconv_arena_string(files->arena, path), range.size};
+    file->public = (ctfconv_file){ctfconv_arena_string(files->arena, path), range.size};
     file->whole =
         (io_range){outer->whole.file ?: range.file, outer->whole.offset + range.offset, range.size};
     return &file->public;
 }
 
-bool io_file_is_part(const io_file *file)
+bool io_file_is_part(const ctfconv_file *file)
 {
     return ((const io_open_file *)file)->whole.file;
 }
 
-io_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor)
+ctfconv_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor)
 {
     io_open_file *file = ctfconv_arena_new0(files->arena, io_open_file, 1);
     *file =
@@ -120,19 +120,19 @@ io_file *io_files_add_open(ctfconv_files *files, const char *path, int descripto
     return ctfconv_arena_adopt(files->arena, file, close_for_good);
 }
 
-int io_file_descriptor(const io_file *file)
+int io_file_descriptor(const ctfconv_file *file)
 {
     return ((const io_open_file *)file)->descriptor;
 }
 
-io_file *io_file_new_memory(const char *name, GByteArray *bytes)
+ctfconv_file *io_file_new_memory(const char *name, GByteArray *bytes)
 {
     io_open_file *file = g_new(io_open_file, 1);
     *file = (io_open_file){.public = {g_strdup(name), bytes->len}, .memory = bytes};
     return &file->public;
 }
 
-void io_file_free_memory(io_file *file)
+void io_file_free_memory(ctfconv_file *file)
 {
     g_byte_array_unref(((io_open_file *)file)->memory);
     g_free((char *)file->path);
@@ -203,7 +203,7 @@ ssize_t io_read_pipe(io_open_file *file, uint64_t offset, char *buffer, size_t s
     return count;
 }
 
-bool io_fail_at(const io_file *file, uint64_t offset, const char *cause, GError **error)
+bool io_fail_at(const ctfconv_file *file, uint64_t offset, const char *cause, GError **error)
 {
     return ctfconv_fail(error, CTFCONV_ERROR_INPUT, "%s: offset %" PRIu64 ": %s", file->path,
                         offset, cause);
@@ -228,7 +228,8 @@ static bool read_until_end(io_open_file *file, uint64_t offset, char *buffer, si
     return true;
 }
 
-bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *size, GError **error)
+bool ctfconv_file_read_up_to(ctfconv_file *file, uint64_t offset, void *buffer, size_t *size,
+                             GError **error)
 {
     io_open_file *cached = (io_open_file *)file;
     if (cached->start)
@@ -236,8 +237,8 @@ bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *si
 
     size_t expected = *size = (size_t)MIN(*size, file->size - MIN(offset, file->size));
     if (cached->whole.file)
-        return io_file_read(cached->whole.file, cached->whole.offset + MIN(offset, file->size),
-                            buffer, expected, error);
+        return ctfconv_file_read(cached->whole.file, cached->whole.offset + MIN(offset, file->size),
+                                 buffer, expected, error);
     if (cached->memory) {
         memcpy(buffer, cached->memory->data + MIN(offset, file->size), expected);
         return true;
@@ -251,21 +252,22 @@ bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *si
             io_fail_at(file, offset + *size, "the file shrank while it was being read", error));
 }
 
-bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GError **error)
+bool ctfconv_file_read(ctfconv_file *file, uint64_t offset, void *buffer, size_t size,
+                       GError **error)
 {
     size_t count = size;
-    return io_file_read_up_to(file, offset, buffer, &count, error) &&
+    return ctfconv_file_read_up_to(file, offset, buffer, &count, error) &&
            (count == size || io_fail_at(file, offset + count, "the file ends too soon", error));
 }
 
-GBytes *io_file_load(io_file *file, size_t limit, GError **error)
+GBytes *ctfconv_file_load(ctfconv_file *file, size_t limit, GError **error)
 {
     g_autofree char *contents = NULL;
-    bool is_known = file->size != IO_UNKNOWN_SIZE;
+    bool is_known = file->size != CTFCONV_UNKNOWN_SIZE;
     for (size_t size = 0; size <= limit && (!is_known || file->size <= limit);) {
         size_t wanted = is_known ? (size_t)file->size + 1 : size + IO_PEEK_SIZE, count = wanted;
         contents = g_realloc(contents, size + wanted);
-        if (!io_file_read_up_to(file, size, contents + size, &count, error))
+        if (!ctfconv_file_read_up_to(file, size, contents + size, &count, error))
             return NULL;
         size += count;
         if (count < wanted) {
@@ -283,12 +285,12 @@ uint64_t io_range_used(io_range range)
     uint8_t bytes[4096], filler;
     uint64_t used = range.size;
     if (used < IO_LEAST_UNUSED ||
-        !io_file_read(range.file, range.offset + used - 1, &filler, 1, NULL) ||
+        !ctfconv_file_read(range.file, range.offset + used - 1, &filler, 1, NULL) ||
         (filler != 0x00 && filler != 0xFF))
         return used;
     for (size_t left = 0; left == 0 && used > 0;) {
         left = (size_t)MIN(used, sizeof bytes);
-        if (!io_file_read(range.file, range.offset + used - left, bytes, left, NULL))
+        if (!ctfconv_file_read(range.file, range.offset + used - left, bytes, left, NULL))
             break;
         for (; left > 0 && bytes[left - 1] == filler; left--)
             used--;
@@ -296,7 +298,7 @@ uint64_t io_range_used(io_range range)
     return range.size - used < IO_LEAST_UNUSED ? range.size : used;
 }
 
-bool io_file_is_unused_from(io_file *file, uint64_t offset)
+bool io_file_is_unused_from(ctfconv_file *file, uint64_t offset)
 {
     return offset < file->size && io_range_used((io_range){file, offset, file->size - offset}) == 0;
 }

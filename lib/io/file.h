@@ -8,42 +8,23 @@
 #include <ctfconv/conversion.h>
 #include <sys/stat.h>
 
-#define IO_UNKNOWN_SIZE UINT64_MAX
-
-typedef struct ctfconv_file {
-    const char *path;
-    uint64_t size; /* when it was added; IO_UNKNOWN_SIZE for a pipe */
-} io_file;
-
 enum { IO_PEEK_SIZE = 4096 };
 
 /* Waiting for a pipe ends once there is a request, which is a conversion's. */
 ctfconv_files *io_files_new(const atomic_int *request);
 void io_files_free(ctfconv_files *files);
 
-/* "-" is standard input. The result lives as long as `files`. Errors all name the file. */
-io_file *io_files_add(ctfconv_files *files, const char *path, GError **error);
 /* Says that the file which was added last is no input after all. */
-void io_files_disown(ctfconv_files *files, const io_file *file);
+void io_files_disown(ctfconv_files *files, const ctfconv_file *file);
 /* Takes the bytes. The result can be read like any file. */
-io_file *io_file_new_memory(const char *name, GByteArray *bytes);
-void io_file_free_memory(io_file *file);
+ctfconv_file *io_file_new_memory(const char *name, GByteArray *bytes);
+void io_file_free_memory(ctfconv_file *file);
 /* Whether the file that has this status was added, under any name. */
 bool io_files_include(const ctfconv_files *files, const struct stat *status);
 
-/*
- * Reads `*size` bytes, or sets that to the fewer that come before the end. A pipe must be read in
- * order, but its first IO_PEEK_SIZE bytes can be read again.
- */
-bool io_file_read_up_to(io_file *file, uint64_t offset, void *buffer, size_t *size, GError **error);
-/* Reads exactly `size` bytes: a file that has shrunk is an error. */
-bool io_file_read(io_file *file, uint64_t offset, void *buffer, size_t size, GError **error);
-/* The whole file, followed by a NUL. One of more than `limit` bytes is refused. */
-GBytes *io_file_load(io_file *file, size_t limit, GError **error);
-
 /* Some bytes of a file. */
 typedef struct {
-    io_file *file; /* NULL for no bytes */
+    ctfconv_file *file; /* NULL for no bytes */
     uint64_t offset, size;
 } io_range;
 
@@ -51,7 +32,7 @@ typedef struct {
 enum { IO_LEAST_UNUSED = 64 };
 /* The size of a range without such a tail. */
 uint64_t io_range_used(io_range range);
-bool io_file_is_unused_from(io_file *file, uint64_t offset);
+bool io_file_is_unused_from(ctfconv_file *file, uint64_t offset);
 
 static inline bool io_starts_with(const uint8_t *bytes, size_t size, const char *magic)
 {

@@ -17,12 +17,12 @@ struct ctfconv_files {
     size_t most_idle;
 
     GHashTable *unpacked; /* path -> what it stands for, in place of the disk; see tree.c */
-    io_file *spool;       /* NULL until something is unpacked */
+    ctfconv_file *spool;  /* NULL until something is unpacked */
     uint64_t allowance;   /* how large that may grow */
 };
 
 typedef struct {
-    io_file public;
+    ctfconv_file public;
     ctfconv_files *files;
     dev_t device;
     ino_t inode;
@@ -42,23 +42,23 @@ typedef struct {
     uint64_t read_while_ending;
 } io_open_file;
 
-bool io_fail_at(const io_file *file, uint64_t offset, const char *cause, GError **error);
+bool io_fail_at(const ctfconv_file *file, uint64_t offset, const char *cause, GError **error);
 /* The size that it has now. */
 bool io_file_measure(io_open_file *file, uint64_t *size, GError **error);
 /* Like read(), but it fails with EAGAIN once it has waited `patience` milliseconds. */
 ssize_t io_read_pipe(io_open_file *file, uint64_t offset, char *buffer, size_t size, int patience);
 
 /* A file whose bytes are some of another's. */
-io_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range);
-bool io_file_is_part(const io_file *file);
+ctfconv_file *io_files_add_part(ctfconv_files *files, const char *path, io_range range);
+bool io_file_is_part(const ctfconv_file *file);
 /* Takes a descriptor, and keeps it open. The file is empty until its `size` is changed. */
-io_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor);
-int io_file_descriptor(const io_file *file);
+ctfconv_file *io_files_add_open(ctfconv_files *files, const char *path, int descriptor);
+int io_file_descriptor(const ctfconv_file *file);
 
 /* The file that was unpacked to this path, or NULL. */
-io_file *io_find_unpacked(const ctfconv_files *files, const char *path);
+ctfconv_file *io_find_unpacked(const ctfconv_files *files, const char *path);
 /* These make a path stand for a file, or for a folder. */
-void io_mount_file(ctfconv_files *files, const char *path, io_file *file);
+void io_mount_file(ctfconv_files *files, const char *path, ctfconv_file *file);
 void io_mount_folder(ctfconv_files *files, const char *path);
 
 #endif

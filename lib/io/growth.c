@@ -11,29 +11,29 @@ enum { MOMENT = 20, START_PAUSE = 50 };
 /* What a pipe can hold, and so what may have been sent before the user asked to finish. */
 enum { LAST_BYTES = 1 << 20 };
 
-void io_file_follow(io_file *file)
+void io_file_follow(ctfconv_file *file)
 {
     io_open_file *self = (io_open_file *)file;
     self->may_grow |= !self->start && !self->was_left && !io_file_is_part(file);
 }
 
-void io_file_watch(io_file *file)
+void io_file_watch(ctfconv_file *file)
 {
     if (io_file_may_grow(file))
         g_ptr_array_add(((io_open_file *)file)->files->watched, file);
 }
 
-bool io_file_may_grow(const io_file *file)
+bool io_file_may_grow(const ctfconv_file *file)
 {
     return ((const io_open_file *)file)->may_grow;
 }
 
-bool io_file_was_left(const io_file *file)
+bool io_file_was_left(const ctfconv_file *file)
 {
     return ((const io_open_file *)file)->was_left;
 }
 
-bool io_file_update_size(io_file *file, uint64_t least, GError **error)
+bool io_file_update_size(ctfconv_file *file, uint64_t least, GError **error)
 {
     uint64_t size = file->size;
     if (!io_file_is_part(file) && !io_file_measure((io_open_file *)file, &size, error))
@@ -61,7 +61,7 @@ static bool read_pipe_briefly(io_open_file *self, uint64_t offset, char *buffer,
     return true;
 }
 
-bool io_file_read_arrived(io_file *file, uint64_t offset, void *buffer, size_t *size,
+bool io_file_read_arrived(ctfconv_file *file, uint64_t offset, void *buffer, size_t *size,
                           GError **error)
 {
     io_open_file *self = (io_open_file *)file;
@@ -70,7 +70,7 @@ bool io_file_read_arrived(io_file *file, uint64_t offset, void *buffer, size_t *
     bool is_read = self->start ? read_pipe_briefly(self, offset, buffer, size, error)
                                : (!self->may_grow || offset + wanted <= file->size ||
                                   io_file_update_size(file, file->size, error)) &&
-                                     io_file_read_up_to(file, offset, buffer, size, error);
+                                     ctfconv_file_read_up_to(file, offset, buffer, size, error);
     self->read_while_ending += is_last && self->start ? *size : 0;
     self->was_left |=
         is_last && self->may_grow && (*size < wanted || self->read_while_ending > LAST_BYTES);
@@ -78,7 +78,8 @@ bool io_file_read_arrived(io_file *file, uint64_t offset, void *buffer, size_t *
     return is_read;
 }
 
-bool io_file_read_start(io_file *file, void *buffer, size_t least, size_t *size, GError **error)
+bool io_file_read_start(ctfconv_file *file, void *buffer, size_t least, size_t *size,
+                        GError **error)
 {
     for (size_t wanted = *size; io_file_read_arrived(file, 0, buffer, size, error);
          *size = wanted) {
@@ -98,9 +99,9 @@ bool io_files_may_grow(const ctfconv_files *files)
     return false;
 }
 
-bool io_files_are_ending(const ctfconv_files *files)
+ctfconv_request io_files_request(const ctfconv_files *files)
 {
-    return *files->request != CTFCONV_GO_ON;
+    return (ctfconv_request)*files->request;
 }
 
 void io_files_wait(const ctfconv_files *files, int milliseconds)

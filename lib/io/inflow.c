@@ -3,10 +3,10 @@
 
 #include "lib/io/growth.h"
 
-io_inflow io_inflow_new(ctfconv_arena *arena, ctfconv_stream *stream, io_file *file,
+io_inflow io_inflow_new(ctfconv_arena *arena, ctfconv_stream *stream, ctfconv_file *file,
                         uint64_t offset)
 {
-    stream->size = file->size == IO_UNKNOWN_SIZE || io_file_may_grow(file) ? 0 : file->size;
+    stream->size = file->size == CTFCONV_UNKNOWN_SIZE || io_file_may_grow(file) ? 0 : file->size;
     io_file_watch(file);
     return (io_inflow){
         stream, file,
@@ -39,7 +39,8 @@ uint8_t *io_inflow_take(io_inflow *self, size_t *size, GPtrArray *notices)
     self->is_idle = count < wanted;
     self->has_ended |=
         self->is_idle && !io_file_may_grow(self->file) && !io_file_was_left(self->file);
-    self->stream->is_awaited = self->file->size == IO_UNKNOWN_SIZE && io_file_may_grow(self->file);
+    self->stream->is_awaited =
+        self->file->size == CTFCONV_UNKNOWN_SIZE && io_file_may_grow(self->file);
     *size = kept + count;
     bool is_news =
         count > 0 || (was_open && self->has_ended) || (kept && (self->has_advanced || !was_idle));

@@ -9,7 +9,7 @@ enum { IO_INFLOW_SIZE = 60 << 10 };
 
 typedef struct {
     ctfconv_stream *stream;
-    io_file *file;
+    ctfconv_file *file;
     GByteArray *rest;  /* read but not yet used */
     uint64_t offset;   /* of that */
     bool has_advanced; /* last time; if not, more bytes are needed */
@@ -19,7 +19,7 @@ typedef struct {
 } io_inflow;
 
 /* Sets the stream's size. It lives as long as `arena`. */
-io_inflow io_inflow_new(ctfconv_arena *arena, ctfconv_stream *stream, io_file *file,
+io_inflow io_inflow_new(ctfconv_arena *arena, ctfconv_stream *stream, ctfconv_file *file,
                         uint64_t offset);
 
 /*

@@ -11,8 +11,8 @@ static la_ssize_t read_block(struct archive *archive, void *data, const void **b
     io_reader *self = data;
     size_t size = (size_t)MIN(sizeof self->block, self->range.size - self->position);
     g_autoptr(GError) error = NULL;
-    if (!io_file_read(self->range.file, self->range.offset + self->position, self->block, size,
-                      &error)) {
+    if (!ctfconv_file_read(self->range.file, self->range.offset + self->position, self->block, size,
+                           &error)) {
         archive_set_error(archive, EIO, "%s", error->message);
         return ARCHIVE_FATAL;
     }

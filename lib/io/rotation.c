@@ -1,11 +1,11 @@
 /* The first page and the last mostly show that there is no need to look at the others. */
 #include "lib/io/rotation.h"
 
-static bool date_at(io_file *file, uint64_t offset, io_page_dater date, const void *layout,
+static bool date_at(ctfconv_file *file, uint64_t offset, io_page_dater date, const void *layout,
                     uint64_t *time)
 {
     uint8_t start[IO_PAGE_START + CTFCONV_PADDING] = {0};
-    return io_file_read(file, offset, start, IO_PAGE_START, NULL) && date(layout, start, time);
+    return ctfconv_file_read(file, offset, start, IO_PAGE_START, NULL) && date(layout, start, time);
 }
 
 uint64_t io_find_oldest_page(io_range pages, size_t page_size, io_page_dater date,

@@ -56,19 +56,19 @@ bool io_spool_append(void *files, const void *data, size_t size, GError **error)
     return io_write_all(descriptor, data, size) || fail(error);
 }
 
-io_file *io_spool_finish(ctfconv_files *files, const char *path, io_range begun)
+ctfconv_file *io_spool_finish(ctfconv_files *files, const char *path, io_range begun)
 {
     begun.size = files->spool->size - begun.offset;
     return io_files_add_part(files, path, begun);
 }
 
-io_file *io_spool_pipe(ctfconv_files *files, io_file *pipe, GError **error)
+ctfconv_file *io_spool_pipe(ctfconv_files *files, ctfconv_file *pipe, GError **error)
 {
     io_range begun = io_spool_begin(files, error);
     bool is_copied = begun.file;
     uint8_t block[1 << 16];
     for (size_t size = sizeof block; is_copied && size == sizeof block;) {
-        if (!io_file_read_up_to(pipe, files->spool->size - begun.offset, block, &size, error))
+        if (!ctfconv_file_read_up_to(pipe, files->spool->size - begun.offset, block, &size, error))
             return NULL;
         files->allowance += (uint64_t)size * (IO_MOST_EXPANSION + 1);
         is_copied = io_spool_append(files, block, size, error);

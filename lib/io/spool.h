@@ -5,7 +5,7 @@
 #include "lib/io/file.h"
 
 /* A file with all that a pipe gives. */
-io_file *io_spool_pipe(ctfconv_files *files, io_file *pipe, GError **error);
+ctfconv_file *io_spool_pipe(ctfconv_files *files, ctfconv_file *pipe, GError **error);
 
 /* The rest is for this folder. Its errors are CTFCONV_ERROR_OUTPUT, or a cancellation. */
 
@@ -19,6 +19,6 @@ bool io_spool_has_room(const ctfconv_files *files, uint64_t size, GError **error
 /* An io_consumer for the files. */
 bool io_spool_append(void *files, const void *data, size_t size, GError **error);
 /* What was appended since the range was begun. */
-io_file *io_spool_finish(ctfconv_files *files, const char *path, io_range begun);
+ctfconv_file *io_spool_finish(ctfconv_files *files, const char *path, io_range begun);
 
 #endif

@@ -14,9 +14,9 @@ void io_text_replace(char *text, const char *old, const char *new)
     memmove(out, text, strlen(text) + 1);
 }
 
-char *io_load_text(io_file *file, size_t limit, GError **error)
+char *io_load_text(ctfconv_file *file, size_t limit, GError **error)
 {
-    GBytes *contents = io_file_load(file, limit, error);
+    GBytes *contents = ctfconv_file_load(file, limit, error);
     if (!contents)
         return NULL;
     gsize size;
@@ -35,12 +35,12 @@ char *io_load_text(io_file *file, size_t limit, GError **error)
     return g_steal_pointer(&text);
 }
 
-bool io_file_is_text(io_file *file)
+bool io_file_is_text(ctfconv_file *file)
 {
     uint8_t block[IO_PEEK_SIZE];
     for (uint64_t offset = 0; offset < file->size; offset += sizeof block) {
         size_t size = sizeof block;
-        if (!io_file_read_up_to(file, offset, block, &size, NULL))
+        if (!ctfconv_file_read_up_to(file, offset, block, &size, NULL))
             return false;
         if (offset == 0 && size > 3 && io_starts_with(block, size, "\xFF\xFE") && block[2] &&
             !block[3])

@@ -11,7 +11,7 @@
 
 typedef struct {
     io_kind kind;
-    io_file *file;
+    ctfconv_file *file;
     GPtrArray *names;  /* of what was put in a folder */
     bool is_listed;    /* among its parent's names */
     bool is_also_real; /* a folder on the disk, to which those are added */
@@ -38,7 +38,7 @@ static entry *find_or_add(ctfconv_files *files, const char *path)
     return found;
 }
 
-static void mount(ctfconv_files *files, const char *path, io_kind kind, io_file *file)
+static void mount(ctfconv_files *files, const char *path, io_kind kind, ctfconv_file *file)
 {
     entry *self = find_or_add(files, path);
     if (!self->is_listed) {
@@ -50,7 +50,7 @@ static void mount(ctfconv_files *files, const char *path, io_kind kind, io_file 
     *self = (entry){kind, file, self->names, .is_listed = true};
 }
 
-void io_mount_file(ctfconv_files *files, const char *path, io_file *file)
+void io_mount_file(ctfconv_files *files, const char *path, ctfconv_file *file)
 {
     mount(files, path, IO_FILE, file);
 }
@@ -65,7 +65,7 @@ void io_ignore(ctfconv_files *files, const char *path)
     mount(files, path, IO_NOTHING, NULL);
 }
 
-io_file *io_find_unpacked(const ctfconv_files *files, const char *path)
+ctfconv_file *io_find_unpacked(const ctfconv_files *files, const char *path)
 {
     const entry *found = find(files, path);
     return found ? found->file : NULL;
@@ -119,7 +119,7 @@ static bool list_real(const ctfconv_files *files, const char *path, GPtrArray *n
     return true;
 }
 
-GPtrArray *io_list_folder(const ctfconv_files *files, const char *path, GError **error)
+GPtrArray *ctfconv_files_list(const ctfconv_files *files, const char *path, GError **error)
 {
     const entry *found = find(files, path);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);

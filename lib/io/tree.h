@@ -10,9 +10,6 @@ io_kind io_kind_of(const ctfconv_files *files, const char *path);
 /* Whether a folder has a regular file of this name. */
 bool io_folder_has(const ctfconv_files *files, const char *folder, const char *name);
 
-/* The names in a folder that don't start with a dot, in byte order. */
-GPtrArray *io_list_folder(const ctfconv_files *files, const char *path, GError **error);
-
 /* From now on, nothing is at this path. */
 void io_ignore(ctfconv_files *files, const char *path);
 

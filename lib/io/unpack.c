@@ -17,15 +17,15 @@ bool io_is_packed(const uint8_t *start, size_t size)
 }
 
 /* A fault in the data is damage, unless nothing came before it. */
-static io_file *decompress(ctfconv_files *files, io_file *file, io_codec codec, GPtrArray *notices,
-                           GError **error)
+static ctfconv_file *decompress(ctfconv_files *files, ctfconv_file *file, io_codec codec,
+                                GPtrArray *notices, GError **error)
 {
     io_range begun = io_spool_begin(files, error);
     if (!begun.file)
         return NULL;
     g_autoptr(GError) fault = NULL;
     io_decompress(codec, (io_range){file, 0, file->size}, io_spool_append, files, &fault);
-    io_file *plain = io_spool_finish(files, file->path, begun);
+    ctfconv_file *plain = io_spool_finish(files, file->path, begun);
     if (fault && (fault->code != CTFCONV_ERROR_INPUT || plain->size == 0)) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
@@ -37,7 +37,7 @@ static io_file *decompress(ctfconv_files *files, io_file *file, io_codec codec, 
     return plain;
 }
 
-static const char *rename_plain(ctfconv_files *files, io_file *plain)
+static const char *rename_plain(ctfconv_files *files, ctfconv_file *plain)
 {
     static const char *const suffixes[] = {".gz", ".bz2", ".xz", ".zst", ".zstd", NULL};
     const char *suffix = strrchr(plain->path, '.');
@@ -53,12 +53,13 @@ static const char *rename_plain(ctfconv_files *files, io_file *plain)
     return plain->path;
 }
 
-static const char *unpack(ctfconv_files *files, io_file *file, GPtrArray *notices, GError **error)
+static const char *unpack(ctfconv_files *files, ctfconv_file *file, GPtrArray *notices,
+                          GError **error)
 {
     for (int layers = 0; file && layers <= MOST_LAYERS; layers++) {
         uint8_t start[IO_PEEK_SIZE];
         size_t size = sizeof start;
-        if (!io_file_read_up_to(file, 0, start, &size, error))
+        if (!ctfconv_file_read_up_to(file, 0, start, &size, error))
             return NULL;
         if (io_is_archive(start, size))
             return io_mount_archive(files, file, notices, error) ? file->path : NULL;
@@ -72,7 +73,7 @@ static const char *unpack(ctfconv_files *files, io_file *file, GPtrArray *notice
     return NULL;
 }
 
-const char *io_unpack(ctfconv_files *files, io_file *file, GPtrArray *notices, GError **error)
+const char *io_unpack(ctfconv_files *files, ctfconv_file *file, GPtrArray *notices, GError **error)
 {
     if (!io_file_is_part(file))
         files->allowance += file->size * IO_MOST_EXPANSION;

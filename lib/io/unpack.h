@@ -11,6 +11,6 @@ bool io_is_packed(const uint8_t *start, size_t size);
  * Returns the path that stands for a packed file from now on: its own for an archive, and mostly
  * its own less the suffix for a compressed file. What is damaged becomes notices.
  */
-const char *io_unpack(ctfconv_files *files, io_file *file, GPtrArray *notices, GError **error);
+const char *io_unpack(ctfconv_files *files, ctfconv_file *file, GPtrArray *notices, GError **error);
 
 #endif

@@ -23,27 +23,22 @@ static size_t count_slots(const ctfconv_type *type)
     return count;
 }
 
-static const ctfconv_slot *pass_over(const ctfconv_type *type, uint64_t count,
-                                     const ctfconv_slot *tape)
+const ctfconv_slot *model_pass_over(const ctfconv_type *type, uint64_t count,
+                                    const ctfconv_slot *tape)
 {
-    if (type->kind < CTFCONV_STRUCTURE)
-        return tape + count * count_slots(type);
+    if (!type || type->kind < CTFCONV_STRUCTURE)
+        return type ? tape + count * count_slots(type) : tape;
     for (; count > 0; count--) {
         if (type->element)
-            tape = pass_over(type->element, tape->bits, tape + 1);
+            tape = model_pass_over(type->element, tape->bits, tape + 1);
         else if (type->kind == CTFCONV_VARIANT)
-            tape = pass_over(type->members[tape->bits].type, 1, tape + 1);
+            tape = model_pass_over(type->members[tape->bits].type, 1, tape + 1);
         else
             tape += type->member_count == 0;
         for (size_t i = 0; type->kind == CTFCONV_STRUCTURE && i < type->member_count; i++)
-            tape = pass_over(type->members[i].type, 1, tape);
+            tape = model_pass_over(type->members[i].type, 1, tape);
     }
     return tape;
-}
-
-const ctfconv_slot *model_pass_over(const ctfconv_type *type, const ctfconv_slot *tape)
-{
-    return type ? pass_over(type, 1, tape) : tape;
 }
 
 const ctfconv_slot *model_follow_steps(const model_step *steps, const ctfconv_slot *tape)
@@ -52,9 +47,10 @@ const ctfconv_slot *model_follow_steps(const model_step *steps, const ctfconv_sl
         if (step->kind == STEP_SLOTS)
             tape += step->count;
         else if (step->kind == STEP_VALUE)
-            tape = pass_over(step->type, 1, tape);
+            tape = model_pass_over(step->type, 1, tape);
         else if (step->kind == STEP_ELEMENT)
-            tape = step->count < tape->bits ? pass_over(step->type, step->count, tape + 1) : NULL;
+            tape = step->count < tape->bits ? model_pass_over(step->type, step->count, tape + 1)
+                                            : NULL;
         else
             tape = step->count == tape->bits ? tape + 1 : NULL;
     }

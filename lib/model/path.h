@@ -24,8 +24,9 @@ model_path model_path_new(ctfconv_arena *arena, const ctfconv_event_class *class
                           const model_turn *turns, size_t turn_count);
 
 const ctfconv_slot *model_follow_steps(const model_step *steps, const ctfconv_slot *tape);
-/* Where the value after this one is. A NULL type takes no room. */
-const ctfconv_slot *model_pass_over(const ctfconv_type *type, const ctfconv_slot *tape);
+/* Where the slot after so many values is. A NULL type takes no room. */
+const ctfconv_slot *model_pass_over(const ctfconv_type *type, uint64_t count,
+                                    const ctfconv_slot *tape);
 
 /* NULL if this event lacks the value: an element, an option or an optional isn't there. */
 static inline const ctfconv_slot *model_follow(const model_path *path, const ctfconv_event *event)

@@ -1,4 +1,6 @@
 /* A conversion from start to end: formats, inputs, output, pipeline. */
+#include "lib/pipeline/conversion.h"
+
 #include "lib/io/folder.h"
 #include "lib/pipeline/rounds.h"
 #include "lib/print/escape.h"
@@ -8,49 +10,10 @@
 
 enum { MOST_THREADS = 1024 };
 
-const ctfconv_option *ctfconv_options(void)
-{
-    static const ctfconv_option options[] = {
-        {"input-format", 'i', "FORMAT", "the inputs' format (default: detect each one's)"},
-        {"output-format", 'o', "FORMAT", "the output's format (default: text)"},
-        {"output", 'w', "PATH", "write there, not to standard output"},
-        {"force", 0, NULL, "replace a folder that holds an earlier output"},
-        {"follow", 0, NULL, "keep reading a log or a CTF folder as it grows, until Ctrl-C"},
-        {"jobs", 'j', "N", "threads to use (default: one for each processor)"},
-        {"event", 0, "GLOB", "keep only the events with such a name; may be repeated"},
-        {"exclude-event", 0, "GLOB", "leave out the events with such a name; may be repeated"},
-        {"where", 0, "TEST",
-         "keep only the events for which it holds, as in 'comm ~ \"kworker*\" && ret < 0'"},
-        {"limit", 0, "N", "stop after N events"},
-        {"shard", 0, "I/N", "keep the Ith of N slices of time, from 1"},
-        {"begin", 'b', "TIME", "leave out the events before TIME"},
-        {"end", 'e', "TIME", "leave out the events after TIME"},
-        {"timerange", 't', "BEGIN,END", "both of those"},
-        {"stream-intersection", 0, NULL, "keep the time when all of a trace's streams were active"},
-        {"input-offset", 0, "INPUT=TIME",
-         "shift one input's clock, and take it to be comparable with the others"},
-        {"clock-offset", 0, "SEC", "add seconds to every clock"},
-        {"clock-offset-ns", 0, "NS", "add nanoseconds to every clock"},
-        {"clock-force-correlate", 0, NULL, "take every clock to count from the Unix epoch"},
-        {"clock-gmt", 0, NULL, "read and print times in UTC, not local time"},
-        {"debug-info", 0, NULL,
-         "add the binary, function and source line of LTTng-UST's addresses"},
-        {"debug-info-dir", 0, "FOLDER",
-         "where separate debugging information is (default: /usr/lib/debug)"},
-        {"debug-info-full-path", 0, NULL, "show the whole paths of binaries and sources"},
-        {"debug-info-target-prefix", 0, "FOLDER", "look for the binaries below FOLDER"},
-        {"strict", 0, NULL, "stop at the first damage, with status 1"},
-        {"fail-on-loss", 0, NULL, "count what the tracer itself lost as damage"},
-        {"quiet", 'q', NULL, "report only damage and errors"},
-        {"verbose", 'v', NULL, "say what was read, and list every warning"},
-        {0},
-    };
-    return options;
-}
-
 typedef struct {
-    ctfconv_conversion *conversion;
+    const ctfconv_conversion *conversion;               /* with no member left NULL */
     const ctfconv_format *input_format, *output_format; /* the first is NULL to detect it */
+    void *output_state;                                 /* if the output is open already */
     int64_t threads;
     selection *selection;
     debug_info *transform; /* or NULL */
@@ -92,8 +55,9 @@ static bool read_options(plan *self, GError **error)
     self->threads = available_processors();
     return find_format(formats, ctfconv_settings_get(settings, "input-format"), true,
                        &self->input_format, error) &&
-           find_format(formats, ctfconv_settings_get(settings, "output-format") ?: "text", false,
-                       &self->output_format, error) &&
+           (self->output_format ||
+            find_format(formats, ctfconv_settings_get(settings, "output-format") ?: "text", false,
+                        &self->output_format, error)) &&
            ctfconv_settings_get_integer(settings, "jobs", 1, MOST_THREADS, &self->threads, error) &&
            (self->selection = selection_new(settings, error)) &&
            (!debug_info_is_wanted(settings) || (self->transform = debug_info_new(settings, error)));
@@ -124,7 +88,9 @@ static bool pump_events(plan *self, pipeline *line, ctfconv_output_setup *setup,
         ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_WARNING,
                        "the selection matches no event");
     if (self->threads == 1 && line->time > 10000)
-        ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL, "%" PRId64 "%% of the work is serial: framing, merging and writing", 100 - 100 * line->parallel_time / line->time);
+        ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL,
+                       "%" PRId64 "%% of the work is serial: framing, merging and writing",
+                       100 - 100 * line->parallel_time / line->time);
     ctfconv_notify(self->inputs->notices, CTFCONV_NOTICE_DETAIL,
                    "converted %" PRIu64 " events from %u streams to %s", self->event_count,
                    self->inputs->streams->len, self->output_format->name);
@@ -157,6 +123,8 @@ static bool run_output(plan *self, io_sink *sink, const char *folder, GError **e
     pipeline line = {.selection = self->selection,
                      .transform = self->transform,
                      .output = output,
+                     .output_state = self->output_state,
+                     .files = self->inputs->files,
                      .sink = sink,
                      .report = &self->report,
                      .conversion = self->conversion,
@@ -193,6 +161,8 @@ static bool write_output(plan *self, GError **error)
     const char *path = ctfconv_settings_get(settings, "output");
     bool is_standard = !path || g_str_equal(path, "-");
     const ctfconv_buffer *listing = &self->inputs->listing;
+    if (self->output_state)
+        return run_output(self, NULL, NULL, error);
     if (listing->data || !output->may_replace ||
         (output->file_suffix && (is_standard || (g_str_has_suffix(path, output->file_suffix) &&
                                                  !g_file_test(path, G_FILE_TEST_IS_DIR))))) {
@@ -215,13 +185,24 @@ static bool write_output(plan *self, GError **error)
     return false;
 }
 
-ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
+ctfconv_outcome conversion_run(ctfconv_conversion *conversion, const ctfconv_output *taker,
+                               void *state, GError **error)
 {
+    g_autoptr(ctfconv_settings) none = ctfconv_settings_new();
+    const ctfconv_conversion whole = {conversion->formats ?: ctfconv_builtin_formats(),
+                                      conversion->inputs,
+                                      conversion->settings ?: none,
+                                      conversion->on_message,
+                                      conversion->on_progress,
+                                      conversion->data};
+    const ctfconv_format taken = {"the caller", .output = taker};
     g_autoptr(inputs) opened = inputs_new(&conversion->request);
     g_autoptr(GError) failure = NULL;
-    plan self = {.conversion = conversion, .inputs = opened, .report = report_new(conversion)};
-    bool is_done = read_options(&self, &failure) && open_inputs(&self, &failure) &&
-                   write_output(&self, &failure);
+    plan self = {
+        &whole, NULL, taker ? &taken : NULL, state, .inputs = opened, .report = report_new(&whole)};
+    bool is_done = (read_options(&self, &failure) && open_inputs(&self, &failure) &&
+                    write_output(&self, &failure)) ||
+                   (taker && failure->code == CTFCONV_ERROR_CLOSED_PIPE);
     g_clear_pointer(&self.selection, selection_free);
     g_clear_pointer(&self.transform, debug_info_free);
 
@@ -232,4 +213,9 @@ ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
     }
     report_finish(&self.report, self.event_count, opened->is_live);
     return report_has_damage(&self.report) ? CTFCONV_DAMAGED : CTFCONV_COMPLETE;
+}
+
+ctfconv_outcome ctfconv_convert(ctfconv_conversion *conversion, GError **error)
+{
+    return conversion_run(conversion, NULL, NULL, error);
 }

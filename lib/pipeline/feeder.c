@@ -7,7 +7,7 @@
 #include "lib/model/batch.h"
 
 enum {
-    AHEAD_BUDGET = 8 << 20, /* for batches that wait for the merge */
+    AHEAD_BUDGET = 8 << 20,  /* for batches that wait for the merge */
     MERGE_BUDGET = 12 << 20, /* for the one batch of each stream that the merge is in */
     HEAVIEST_BATCH = 128 << 10,
     LIGHTEST_BATCH = 8 << 10,
@@ -148,7 +148,8 @@ static ctfconv_batch *find_spare(feeder *self, feeder_hand *hand)
     GPtrArray *spare = self->spare_batches;
     if (hand->count)
         return hand->batches[--hand->count];
-    return spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : batch_new(self->batch_weight);
+    return spare->len ? g_ptr_array_steal_index(spare, spare->len - 1)
+                      : batch_new(self->batch_weight);
 }
 
 static void frame(feeder *self, task *job)
@@ -198,9 +199,9 @@ static void run(feeder *self, feeder_hand *hand, task *job)
 {
     g_sequence_remove(g_steal_pointer(&job->runnable));
     if (job->span)
- decode(self, hand, job);
- else
- frame(self, job);
+        decode(self, hand, job);
+    else
+        frame(self, job);
     if (!job->is_finished)
         offer(self, job);
     monitor_announce(self->monitor);
@@ -248,8 +249,9 @@ ctfconv_batch *feeder_next(feeder *self, feeder_hand *hand, size_t stream)
 }
 
 /* Puts a stream's batches aside, as far as its first event, which it returns. */
-static const ctfconv_event *find_first_event(feeder *self, feed *from) {
- feeder_hand *hand = &(feeder_hand){0};
+static const ctfconv_event *find_first_event(feeder *self, feed *from)
+{
+    feeder_hand *hand = &(feeder_hand){0};
     ctfconv_batch *first = from->unselected ?: take_batch(self, hand, from);
     if (!first)
         return NULL;

@@ -11,7 +11,8 @@
 
 typedef struct feeder feeder;
 
-/* What belongs to one thread: chiefly the spare batches that it would rather reuse. It starts zeroed. */
+/* What belongs to one thread: chiefly the spare batches that it would rather reuse. It starts
+ * zeroed. */
 typedef struct {
     ctfconv_batch *batches[32];
     size_t count;

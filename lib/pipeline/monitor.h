@@ -19,6 +19,11 @@ typedef struct {
 #define MONITOR_LOCK PTHREAD_MUTEX_INITIALIZER
 #endif
 
+#define MONITOR_INITIALIZER \
+    { \
+        MONITOR_LOCK, PTHREAD_COND_INITIALIZER \
+    }
+
 static inline void monitor_enter(monitor *self)
 {
     pthread_mutex_lock(&self->lock);

@@ -60,7 +60,7 @@ static void add_source(const search *self, const ctfconv_format *format, ctfconv
 
 static bool add_file(const search *self, ctfconv_source *source, GError **error)
 {
-    source->file = io_files_add(self->files, source->path, error);
+    source->file = ctfconv_files_add(self->files, source->path, error);
     source->path = source->file ? source->file->path : source->path;
     return source->file;
 }
@@ -100,7 +100,7 @@ static void visit_folder(walk *self, ctfconv_source source)
         return;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) names = io_list_folder(source.files, source.path, &error);
+    g_autoptr(GPtrArray) names = ctfconv_files_list(source.files, source.path, &error);
     if (!names)
         ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
     for (guint i = 0; names && i < names->len; i++) {
@@ -118,7 +118,7 @@ static bool unpack_all(const search *self, const GPtrArray *paths, GError **erro
 {
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) fault = NULL;
-        io_file *file = io_files_add(self->files, paths->pdata[i], &fault);
+        ctfconv_file *file = ctfconv_files_add(self->files, paths->pdata[i], &fault);
         if (file && io_unpack(self->files, file, self->notices, &fault))
             continue;
         if (fault->code != CTFCONV_ERROR_INPUT) {
@@ -176,7 +176,7 @@ static bool search_folder(const search *self, ctfconv_source top, GError **error
 
 static bool make_seekable(const search *self, ctfconv_source *source, GError **error)
 {
-    return source->file->size != IO_UNKNOWN_SIZE ||
+    return source->file->size != CTFCONV_UNKNOWN_SIZE ||
            (source->file = io_spool_pipe(self->files, source->file, error));
 }
 
@@ -190,7 +190,7 @@ static bool look_at(const search *self, ctfconv_source *source, uint8_t *peek, G
     if (!peek_at(source, peek, self->forced ? self->forced->input->header_size : LEAST_PEEK, error))
         return false;
     const ctfconv_format *format = choose(self, source);
-    return (format && format->input->header_size) || source->file->size != IO_UNKNOWN_SIZE ||
+    return (format && format->input->header_size) || source->file->size != CTFCONV_UNKNOWN_SIZE ||
            peek_at(source, peek, IO_PEEK_SIZE, error);
 }
 

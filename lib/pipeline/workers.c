@@ -3,6 +3,7 @@
  * chunk and then encode it, while its events are still in the cache; decode ahead.
  */
 #include "lib/pipeline/workers.h"
+#include "lib/io/growth.h"
 
 #include "lib/model/batch.h"
 
@@ -39,8 +40,10 @@ struct worker {
     feeder_hand hand;
 };
 
-static parcel *parcel_new(worker *owner) { parcel *self = g_new0(parcel, 1);
- self->owner = owner;
+static parcel *parcel_new(worker *owner)
+{
+    parcel *self = g_new0(parcel, 1);
+    self->owner = owner;
     self->chunk.events = self->events;
     self->chunk.notices = ctfconv_notices_new();
     self->spent = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
@@ -131,8 +134,8 @@ static void merge_and_encode(crew *self, worker *me)
         monitor_announce(line->monitor);
         monitor_leave(line->monitor);
         me->hand.parallel_time -= g_get_monotonic_time();
- line->output->encode(line->output_state, &next->chunk);
- me->hand.parallel_time += g_get_monotonic_time();
+        line->output->encode(line->output_state, &next->chunk);
+        me->hand.parallel_time += g_get_monotonic_time();
         monitor_enter(line->monitor);
     }
     next->is_encoded = true;
@@ -140,7 +143,7 @@ static void merge_and_encode(crew *self, worker *me)
 
 bool pipeline_may_go_on(const pipeline *line, GError **error)
 {
-    int request = line->conversion->request;
+    ctfconv_request request = io_files_request(line->files);
     return request == CTFCONV_GO_ON || (request == CTFCONV_FINISH && line->can_finish) ||
            ctfconv_fail(error, CTFCONV_ERROR_CANCELLED, "interrupted");
 }
@@ -202,7 +205,8 @@ bool workers_run(pipeline *line, GError **error)
         workers[i] = (worker){&self};
     unsigned count = 1;
     /* If the system grants fewer threads, those do all the work. */
-    while (count < MIN(threads, MOST_CHUNKS) && pthread_create(&workers[count].thread, NULL, work, &workers[count]) == 0)
+    while (count < MIN(threads, MOST_CHUNKS) &&
+           pthread_create(&workers[count].thread, NULL, work, &workers[count]) == 0)
         count++;
     int64_t start = g_get_monotonic_time();
     work(&workers[0]);

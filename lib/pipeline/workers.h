@@ -18,6 +18,7 @@ typedef struct {
     io_sink *sink; /* NULL if the output writes a folder */
     report *report;
     const ctfconv_conversion *conversion;
+    const ctfconv_files *files; /* which know what the user has asked for since */
     unsigned threads;
     bool can_finish;             /* some input was still arriving */
     ctfconv_instant first, last; /* of the events so far */

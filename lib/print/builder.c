@@ -126,7 +126,8 @@ void print_bytes(print_builder *builder, unsigned size)
         return;
     }
     print_step *last = last_step(builder);
-    if (!last || last->action != PRINT_WORDS || last->style == PRINT_MOST_WORDS || builder->literal->len)
+    if (!last || last->action != PRINT_WORDS || last->style == PRINT_MOST_WORDS ||
+        builder->literal->len)
         last = add_step(builder, PRINT_WORDS, 0);
     last->sizes[last->style++] = (uint8_t)(size / 8);
 }

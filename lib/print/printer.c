@@ -336,7 +336,7 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             tape += step->jump;
             break;
         case PRINT_SEEK:
-            tape = (step->style == PRINT_IN_EVENT ? event->values
+            tape = (step->style == PRINT_IN_EVENT    ? event->values
                     : step->style == PRINT_IN_PACKET ? event->packet->context
                                                      : run->notes) +
                    step->jump;
@@ -480,10 +480,12 @@ HOT char *run_program(context *run, char *out, const print_program *program,
 
 HOT const print_program *program_of(printer *self, const ctfconv_event *event)
 {
-    return ctfconv_event_class_memo(event->class, CTFCONV_MEMO_PRINTER) ?: compile_class(self, event->class);
+    return ctfconv_event_class_memo(event->class, CTFCONV_MEMO_PRINTER)
+               ?: compile_class(self, event->class);
 }
 
-void printer_encode_noted(printer *self, ctfconv_chunk *chunk, size_t count) {
+void printer_encode_noted(printer *self, ctfconv_chunk *chunk, size_t count)
+{
     char *out = ctfconv_buffer_reserve(&chunk->encoded, 0);
     context run = {.chunk = chunk,
                    .end = chunk->encoded.data + chunk->encoded.capacity,

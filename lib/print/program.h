@@ -60,7 +60,8 @@ typedef enum {
 
     /* These are for binary formats. Their integers are little-endian. */
     PRINT_BYTES, /* takes an integer of `style` bits, and prints it in whole bytes */
-    PRINT_WORDS, /* takes `style` integers, up to PRINT_MOST_WORDS, of as many bytes as `sizes` says */
+    PRINT_WORDS, /* takes `style` integers, up to PRINT_MOST_WORDS, of as many bytes as `sizes` says
+                  */
     PRINT_RAW,   /* takes a blob */
     PRINT_WHOLE, /* notes that the last byte has no spare bits */
     PRINT_HOLE,  /* prints 32 zero bits, as the hole numbered `jump` */
@@ -78,10 +79,10 @@ typedef enum {
     PRINT_VARINT,
 
     /* These are for tables. */
-    PRINT_GUARD,   /* prints an apostrophe if the next string would be a formula */
+    PRINT_GUARD,    /* prints an apostrophe if the next string would be a formula */
     PRINT_NOTE_END, /* sets the event's first note to the length of the chunk's text so far */
-    PRINT_MARK,    /* the same as PRINT_HOLE, but it prints nothing */
-    PRINT_REQUOTE, /* doubles each quotation mark since then */
+    PRINT_MARK,     /* the same as PRINT_HOLE, but it prints nothing */
+    PRINT_REQUOTE,  /* doubles each quotation mark since then */
 
     /* These go to the step that is `jump` away. */
     PRINT_ARRAY,  /* takes the count; jumps if it is 0 */

@@ -1,7 +1,7 @@
 /* Each node is a function with its operands. What doesn't depend on the event is folded away. */
 #include "lib/select/condition.h"
+#include <ctfconv/value.h>
 
-#include "lib/print/floats.h"
 #include "lib/select/glob.h"
 
 typedef struct {
@@ -38,13 +38,6 @@ static bool holds_logically(const condition *public, const ctfconv_event *event)
     return first == (self->kind == TEST_OR) ? first : self->parts[1]->holds(self->parts[1], event);
 }
 
-static double real_of(const ctfconv_type *type, uint64_t bits)
-{
-    if (type->kind == CTFCONV_FLOAT)
-        return floats_from_bits(bits, type->size == 32);
-    return type->is_signed ? (double)(int64_t)bits : (double)bits;
-}
-
 #define ORDER(a, b) \
     ((a) < (b) ? TEST_LESS : (a) > (b) ? TEST_GREATER : (a) == (b) ? TEST_EQUAL : TEST_UNORDERED)
 
@@ -60,7 +53,8 @@ static test_kind compare(const ctfconv_type *a_type, const ctfconv_slot *a,
         int order = memcmp(a[0].bytes, b[0].bytes, (size_t)MIN(a[1].bits, b[1].bits));
         return order ? ORDER(order, 0) : ORDER(a[1].bits, b[1].bits);
     }
-    double a_real = real_of(a_type, a->bits), b_real = real_of(b_type, b->bits);
+    double a_real = ctfconv_value_real((ctfconv_value){a_type, a}),
+           b_real = ctfconv_value_real((ctfconv_value){b_type, b});
     return ORDER(a_real, b_real);
 }
 
@@ -102,7 +96,7 @@ static bool holds_if_set(const condition *public, const ctfconv_event *event)
     if (!value || type->kind == CTFCONV_STRUCTURE || type->kind == CTFCONV_VARIANT)
         return value;
     return type->kind == CTFCONV_FLOAT
-               ? real_of(type, value->bits) != 0
+               ? ctfconv_value_real((ctfconv_value){type, value}) != 0
                : value[type->kind == CTFCONV_STRING || type->kind == CTFCONV_BLOB].bits != 0;
 }
 

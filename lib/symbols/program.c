@@ -13,7 +13,7 @@ typedef struct {
 } section;
 
 struct symbols_program {
-    io_file *file;
+    ctfconv_file *file;
     GArray *sections;
 };
 
@@ -37,7 +37,7 @@ static void list_sections(Elf *elf, GArray *sections)
     }
 }
 
-symbols_program *symbols_program_open(ctfconv_arena *arena, io_file *file, GError **error)
+symbols_program *symbols_program_open(ctfconv_arena *arena, ctfconv_file *file, GError **error)
 {
     int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -60,7 +60,7 @@ symbols_program *symbols_program_open(ctfconv_arena *arena, io_file *file, GErro
 
 #else
 
-symbols_program *symbols_program_open(ctfconv_arena *arena G_GNUC_UNUSED, io_file *file,
+symbols_program *symbols_program_open(ctfconv_arena *arena G_GNUC_UNUSED, ctfconv_file *file,
                                       GError **error)
 {
     return FAIL("%s: ctfconv was built without libelf", file->path);
@@ -79,7 +79,7 @@ char *symbols_program_string(const symbols_program *program, uint64_t address,
         char text[LONGEST_STRING];
         size_t size = (size_t)MIN(sizeof text, in->size - offset);
         bool is_string =
-            io_file_read_up_to(program->file, in->offset + offset, text, &size, NULL) &&
+            ctfconv_file_read_up_to(program->file, in->offset + offset, text, &size, NULL) &&
             memchr(text, '\0', size);
         return is_string ? g_strdup(text) : NULL;
     }

@@ -7,7 +7,7 @@
 typedef struct symbols_program symbols_program;
 
 /* It lives as long as `arena`. */
-symbols_program *symbols_program_open(ctfconv_arena *arena, io_file *file, GError **error);
+symbols_program *symbols_program_open(ctfconv_arena *arena, ctfconv_file *file, GError **error);
 
 /*
  * The string at an address, or NULL; the caller frees it. If it `must_be_constant`, one that the

@@ -1,5 +1,6 @@
 /* The tracer's own events tell what each process has loaded. */
 #include "lib/transform/debug_info.h"
+#include <ctfconv/value.h>
 
 #include "lib/model/path.h"
 #include "lib/transform/memory_map.h"
@@ -20,7 +21,7 @@ struct kind {
     void (*learn)(const news *self); /* or NULL */
 };
 
-enum { RECENT_PROCESSES = 64 };
+enum { RECENT_PROCESSES = 64, LONGEST_BUILD_ID = 256 };
 
 typedef struct {
     const ctfconv_trace *trace;
@@ -103,34 +104,28 @@ bool debug_info_extend(debug_info *self, const GPtrArray *traces)
     return g_hash_table_size(self->contexts) > 0;
 }
 
-/* These events are few, so their fields are found by name. NULL unless it is of that kind. */
-static const ctfconv_slot *field_of(const news *self, const char *name, ctfconv_kind wanted)
+/* These events are few, so their fields are found by name. */
+static ctfconv_value field_of(const news *self, const char *name)
 {
-    const ctfconv_event_class *class = self->event->class;
-    g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
-    model_path path =
-        model_path_new(arena, class, model_find_member(class, CTFCONV_PAYLOAD, name), NULL, 0);
-    bool suits = path.type && path.type->kind == wanted &&
-                 (wanted != CTFCONV_ARRAY || path.type->element->kind == CTFCONV_INTEGER);
-    return suits ? model_follow(&path, self->event) : NULL;
+    return ctfconv_value_member(ctfconv_event_scope(self->event, CTFCONV_PAYLOAD), name);
 }
 
-static uint64_t number_of(const news *self, const char *name, uint64_t otherwise)
+static uint64_t number_of(const news *self, const char *name)
 {
-    const ctfconv_slot *value = field_of(self, name, CTFCONV_INTEGER);
-    return value ? value->bits : otherwise;
+    return (uint64_t)ctfconv_value_integer(field_of(self, name));
 }
 
 static const char *text_of(const news *self, const char *name)
 {
-    const ctfconv_slot *value = field_of(self, name, CTFCONV_STRING);
-    return value ? memory_keep(self->owner->maps, value[0].bytes, (size_t)value[1].bits) : NULL;
+    size_t length;
+    const char *text = ctfconv_value_bytes(field_of(self, name), &length);
+    return text ? memory_keep(self->owner->maps, text, length) : NULL;
 }
 
 /* The one at the event's `baddr`, or NULL. */
 static memory_region *region_of(const news *self)
 {
-    uint64_t base = number_of(self, "baddr", 0);
+    uint64_t base = number_of(self, "baddr");
     for (guint i = 0; i < self->regions->len; i++) {
         if (g_array_index(self->regions, memory_region, i).base == base)
             return &g_array_index(self->regions, memory_region, i);
@@ -145,9 +140,9 @@ static void learn_start(const news *self)
 
 static void learn_load(const news *self)
 {
-    memory_region region = {number_of(self, "baddr", 0),
-                            number_of(self, "memsz", 0),
-                            number_of(self, "is_pic", 1) == 1,
+    memory_region region = {number_of(self, "baddr"),
+                            number_of(self, "memsz"),
+                            !field_of(self, "is_pic").type || number_of(self, "is_pic"),
                             {text_of(self, "path")}};
     if (region.size && region.name.path && !region_of(self))
         g_array_append_val(self->regions, region);
@@ -164,14 +159,16 @@ static void learn_unload(const news *self)
 static void learn_build_id(const news *self)
 {
     memory_region *region = region_of(self);
-    const ctfconv_slot *array = field_of(self, "build_id", CTFCONV_ARRAY),
-                       *blob = field_of(self, "build_id", CTFCONV_BLOB);
-    if (!region || !(array || blob))
+    ctfconv_value id = field_of(self, "build_id");
+    size_t length;
+    const char *blob = ctfconv_value_bytes(id, &length);
+    if (!region || !id.type)
         return;
     g_autoptr(GString) digits = g_string_new(NULL);
-    for (size_t i = 0; i < (array ? array[0] : blob[1]).bits; i++)
-        g_string_append_printf(digits, "%02x",
-                               array ? (uint8_t)array[1 + i].bits : (uint8_t)blob->bytes[i]);
+    for (size_t i = 0; i < (blob ? length : MIN(ctfconv_value_count(id), LONGEST_BUILD_ID)); i++)
+        g_string_append_printf(
+            digits, "%02x",
+            (uint8_t)(blob ? blob[i] : ctfconv_value_integer(ctfconv_value_part(id, i))));
     region->name.build_id = memory_keep(self->owner->maps, digits->str, digits->len);
     /* babeltrace2 heeds only the ids of a state dump, and names no binary that fails one. */
     region->needs_its_file |= g_str_has_prefix(self->event->class->name, "lttng_ust_statedump:");
@@ -184,7 +181,7 @@ static void learn_debug_link(const news *self)
     if (!region)
         return;
     region->name.debug_link = text_of(self, "filename");
-    region->name.link_checksum = (uint32_t)number_of(self, "crc", 0);
+    region->name.link_checksum = (uint32_t)number_of(self, "crc");
     region->names = NULL;
 }
 
@@ -223,11 +220,12 @@ static GArray *find_regions(debug_info *self, const ctfconv_trace *trace, uint64
 /* Returns the gap that it leaves for the member. */
 static ctfconv_slot *widen(ctfconv_event *event, const ctfconv_type *context, ctfconv_arena *arena)
 {
-    const ctfconv_slot *old = event->values, *middle = model_pass_over(context, old);
+    const ctfconv_slot *old = event->values, *middle = model_pass_over(context, 1, old);
     const ctfconv_slot *end = model_pass_over(
-        event->class->payload, model_pass_over(event->class->specific_context, middle));
+        event->class->payload, 1, model_pass_over(event->class->specific_context, 1, middle));
     ctfconv_slot *values =
-        ctfconv_arena_new0(arena, ctfconv_slot, (size_t)(end - old) + MEMORY_NAME_SLOTS + CTFCONV_PADDING / sizeof *old);
+        ctfconv_arena_new0(arena, ctfconv_slot,
+                           (size_t)(end - old) + MEMORY_NAME_SLOTS + CTFCONV_PADDING / sizeof *old);
     ctfconv_slot *gap = mempcpy(values, old, (size_t)(middle - old) * sizeof *old);
     memcpy(gap + MEMORY_NAME_SLOTS, middle, (size_t)(end - middle) * sizeof *old);
     event->values = values;

@@ -19,6 +19,8 @@ import tracer  # noqa: E402
 
 CTFCONV = os.environ.get("CTFCONV", str(ROOT / "build" / "ctfconv"))
 SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")
+EMULATED = bool(os.environ.get("EMULATOR"))
+BURDENED = SANITIZED or EMULATED  # which takes memory and time of its own
 # A sanitizer's report must not pass for one of ctfconv's own statuses.
 ENVIRONMENT = {**os.environ, "TZ": "UTC",
                **{f"{name}_OPTIONS": "exitcode=99" for name in ("ASAN", "UBSAN", "TSAN")}}

@@ -9,7 +9,7 @@ import samples
 from harness import Case, bare_metadata, metadata, ticks
 from samples import NUMBERS, number_of
 
-PLACES = 40 if harness.SANITIZED else 150  # of each kind of harm, in each format
+PLACES = 40 if harness.BURDENED else 150  # of each kind of harm, in each format
 
 
 class SampleCase(Case):

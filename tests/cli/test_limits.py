@@ -25,7 +25,7 @@ def one_event(members, more=""):
     return bare_metadata(f"{more} event {{ name = e; fields := struct {{ {members} }}; }};")
 
 
-@unittest.skipIf(harness.SANITIZED, "sanitizers take memory and time of their own")
+@unittest.skipIf(harness.BURDENED, "a sanitizer or an emulator takes memory and time of its own")
 class Capped(Case):
     def capped(self, *arguments, megabytes=128, seconds=20, **options):
         """Caps the memory that is allocated, touched or not, and the processor's time."""

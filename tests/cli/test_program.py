@@ -5,7 +5,7 @@ import subprocess
 import time
 import unittest
 
-from harness import CTFCONV, ROOT, SANITIZED, Case, bare_metadata, metadata, ticks
+from harness import BURDENED, CTFCONV, ROOT, Case, bare_metadata, metadata, ticks
 
 
 class Usage(Case):
@@ -93,7 +93,7 @@ class Progress(Case):
         self.assertIn("events", self.on_screen("--limit=1", "--progress=always"))
 
 
-@unittest.skipIf(SANITIZED, "sanitizers take memory of their own")
+@unittest.skipIf(BURDENED, "a sanitizer or an emulator takes memory of its own")
 class Memory(Case):
     def peak(self, megabytes):
         """In KiB, for one packetless stream of this size."""

@@ -10,6 +10,7 @@ int main(void)
     add_number_tests(tests);
     add_pipeline_tests(tests);
     add_printf_tests(tests);
+    add_reader_tests(tests);
     add_select_tests(tests);
     add_range_map_tests(tests);
     add_time_tests(tests);

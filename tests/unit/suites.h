@@ -12,6 +12,7 @@ void add_escape_tests(TCase *tests);
 void add_number_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_printf_tests(TCase *tests);
+void add_reader_tests(TCase *tests);
 void add_select_tests(TCase *tests);
 void add_range_map_tests(TCase *tests);
 void add_time_tests(TCase *tests);

@@ -7,7 +7,7 @@
 #include "lib/io/tree.h"
 
 typedef struct {
-    io_file *file;
+    ctfconv_file *file;
     ctf_stream *stream; /* or NULL */
     uint64_t taken;     /* how much of it the stream has */
     bool is_ignored;
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     ctf_growing_trace *growing;
-    io_file *metadata;
+    ctfconv_file *metadata;
     uint64_t described; /* how much of that */
     GHashTable *files;  /* name -> watched_file */
     GPtrArray *order;
@@ -31,7 +31,7 @@ static void add_trace(follower *self, const ctfconv_source *folder, const char *
 {
     g_autofree char *path = g_build_filename(folder->path, "metadata", NULL);
     watched_trace trace = {ctf_growing_new(self->arena, folder->path, folder->below),
-                           io_files_add(folder->files, path, NULL), 0,
+                           ctfconv_files_add(folder->files, path, NULL), 0,
                            ctfconv_arena_names(self->arena), ctfconv_arena_list(self->arena)};
     if (!trace.metadata)
         return;
@@ -48,7 +48,7 @@ static void find_traces(follower *self, const ctfconv_source *folder, GHashTable
         add_trace(self, folder, identity);
         return;
     }
-    g_autoptr(GPtrArray) names = io_list_folder(folder->files, folder->path, NULL);
+    g_autoptr(GPtrArray) names = ctfconv_files_list(folder->files, folder->path, NULL);
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder->path, names->pdata[i], NULL),
                         *below = g_build_filename(folder->below, names->pdata[i], NULL);
@@ -59,14 +59,14 @@ static void find_traces(follower *self, const ctfconv_source *folder, GHashTable
 
 static void find_files(const follower *self, watched_trace *trace, ctfconv_files *files)
 {
-    g_autoptr(GPtrArray) names = io_list_folder(files, trace->growing->path, NULL);
+    g_autoptr(GPtrArray) names = ctfconv_files_list(files, trace->growing->path, NULL);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
         if (g_str_equal(name, "metadata") || g_hash_table_contains(trace->files, name) ||
             !io_folder_has(files, trace->growing->path, name))
             continue;
         g_autofree char *path = g_build_filename(trace->growing->path, name, NULL);
-        watched_file file = {io_files_add(files, path, NULL)};
+        watched_file file = {ctfconv_files_add(files, path, NULL)};
         if (!file.file)
             continue;
         g_ptr_array_add(trace->order, ctfconv_arena_copy(self->arena, &file, sizeof file));

@@ -84,7 +84,8 @@ static void take_over(const ctf_layout *old, ctf_stream_layout *stream)
     }
 }
 
-void ctf_growing_describe(ctf_growing_trace *self, io_file *metadata, ctfconv_input_setup *setup)
+void ctf_growing_describe(ctf_growing_trace *self, ctfconv_file *metadata,
+                          ctfconv_input_setup *setup)
 {
     g_clear_error(&self->objection);
     const ctf_layout *old = self->trace.layout;
@@ -130,8 +131,8 @@ void ctf_growing_finish(ctf_growing_trace *self, GPtrArray *notices)
     g_clear_error(&self->objection);
 }
 
-void ctf_growing_add(ctf_growing_trace *self, ctf_stream **stream, io_file *file, uint64_t offset,
-                     ctfconv_input_setup *setup)
+void ctf_growing_add(ctf_growing_trace *self, ctf_stream **stream, ctfconv_file *file,
+                     uint64_t offset, ctfconv_input_setup *setup)
 {
     g_autoptr(ctf_scanner) scanner = ctf_scanner_new(self->trace.layout);
     ctf_cursor first = {file, offset};

@@ -16,7 +16,8 @@ ctf_growing_trace *ctf_growing_new(ctfconv_arena *arena, const char *path, const
 
 /* Takes all the metadata that there is so far. While there is an objection, hold the packets back.
  */
-void ctf_growing_describe(ctf_growing_trace *self, io_file *metadata, ctfconv_input_setup *setup);
+void ctf_growing_describe(ctf_growing_trace *self, ctfconv_file *metadata,
+                          ctfconv_input_setup *setup);
 
 /* Reports the objection, once no more metadata will come. */
 void ctf_growing_finish(ctf_growing_trace *self, GPtrArray *notices);
@@ -25,7 +26,7 @@ void ctf_growing_finish(ctf_growing_trace *self, GPtrArray *notices);
  * Adds the packets of a file, from an offset to its size. `*stream` is NULL at first. Change the
  * file again only while that stream is idle.
  */
-void ctf_growing_add(ctf_growing_trace *self, ctf_stream **stream, io_file *file, uint64_t offset,
-                     ctfconv_input_setup *setup);
+void ctf_growing_add(ctf_growing_trace *self, ctf_stream **stream, ctfconv_file *file,
+                     uint64_t offset, ctfconv_input_setup *setup);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     trace *trace;
     const char *path;
     ctf_stream *stream; /* or NULL */
-    io_file *lent;      /* the packets that it is reading; or NULL */
+    ctfconv_file *lent; /* the packets that it is reading; or NULL */
 
     GByteArray *fetched;
     relay_index index; /* of a packet that is partly fetched; else its size is 0 */
@@ -171,7 +171,7 @@ static void describe(trace *self, ctfconv_input_setup *setup)
     if (self->metadata->len == self->described)
         return;
     g_autofree char *path = g_strconcat(self->growing->path, "/metadata", NULL);
-    io_file *file = io_file_new_memory(path, g_byte_array_ref(self->metadata));
+    ctfconv_file *file = io_file_new_memory(path, g_byte_array_ref(self->metadata));
     ctf_growing_describe(self->growing, file, setup);
     io_file_free_memory(file);
     self->described = self->metadata->len;

@@ -76,7 +76,7 @@ static void add_description(opening *self, const ctfconv_source *folder, GBytes 
 static bool read_metadata(opening *self, const ctfconv_source *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder->path, "metadata", NULL);
-    io_file *file = io_files_add(self->setup->files, path, error);
+    ctfconv_file *file = ctfconv_files_add(self->setup->files, path, error);
     g_autoptr(GBytes) text = file ? ctf_metadata_load(file, error) : NULL;
     if (!text)
         return false;

@@ -14,7 +14,7 @@ struct ctf_scanner {
     const ctf_layout *layout;
     ctfconv_batch *memory; /* for its bytes and its tape */
     uint64_t *registers;
-    const io_file *file; /* the window is `size` bytes of this, from `offset` */
+    const ctfconv_file *file; /* the window is `size` bytes of this, from `offset` */
     uint64_t offset;
     size_t size;
     GError *error; /* of reading */
@@ -37,7 +37,7 @@ void ctf_scanner_free(ctf_scanner *scanner)
 }
 
 /* Returns how many bytes from `offset` the window has: at least `least`, if the file does. */
-static size_t look_at(ctf_scanner *self, io_file *file, uint64_t offset, size_t least,
+static size_t look_at(ctf_scanner *self, ctfconv_file *file, uint64_t offset, size_t least,
                       size_t wanted)
 {
     uint64_t left = file->size - offset, end = self->offset + self->size;
@@ -47,7 +47,8 @@ static size_t look_at(ctf_scanner *self, io_file *file, uint64_t offset, size_t 
     self->offset = offset;
     self->size = (size_t)MIN(MAX(least, wanted), left);
     ctfconv_batch_reserve_bytes(self->memory, self->size);
-    if (self->error || !io_file_read(file, offset, self->memory->bytes, self->size, &self->error))
+    if (self->error ||
+        !ctfconv_file_read(file, offset, self->memory->bytes, self->size, &self->error))
         self->size = 0;
     return self->size;
 }
@@ -92,7 +93,7 @@ static char *read_head(ctf_scanner *self, ctf_cursor *cursor, size_t window)
 }
 
 /* Where the next magic number starts, from `offset` up to `end`; or else `end`. */
-static uint64_t find_magic(ctf_scanner *self, io_file *file, uint64_t offset, uint64_t end)
+static uint64_t find_magic(ctf_scanner *self, ctfconv_file *file, uint64_t offset, uint64_t end)
 {
     if (!self->layout->role_sizes[CTF_ROLE_MAGIC])
         return end;
@@ -132,7 +133,7 @@ bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset)
 }
 
 /* What is wrong with a packet is only damage once another has been written after it. */
-uint64_t ctf_scanner_find_whole(ctf_scanner *scanner, io_file *file, uint64_t offset)
+uint64_t ctf_scanner_find_whole(ctf_scanner *scanner, ctfconv_file *file, uint64_t offset)
 {
     for (ctf_cursor cursor = {file, offset}; cursor.offset < file->size;) {
         g_autofree char *fault = read_head(scanner, &cursor, NARROW_WINDOW);
@@ -204,7 +205,7 @@ static bool find_overlap(ctf_scanner *self, ctf_cursor *cursor, bool is_odd, GPt
 
 static bool advance(ctf_scanner *self, ctf_cursor *cursor, GPtrArray *notices)
 {
-    io_file *file = cursor->file;
+    ctfconv_file *file = cursor->file;
     const ctf_head *head = &cursor->head;
     bool is_dense = head->stream && head->size <= SMALL_PACKET;
     uint64_t start = cursor->offset + head->size;

@@ -13,7 +13,7 @@ typedef struct {
 
 /* A place in a file, and the packet that starts there. */
 typedef struct {
-    io_file *file;
+    ctfconv_file *file;
     uint64_t offset;
     ctf_head head;
     uint64_t usual_size; /* that of the packet before */
@@ -47,6 +47,6 @@ bool ctf_scanner_leap(ctf_scanner *scanner, ctf_cursor *cursor, int64_t limit);
 bool ctf_scanner_seek(ctf_scanner *scanner, ctf_cursor *cursor, uint64_t offset);
 
 /* Where the last whole packet of a growing file ends, looking from the one at `offset`. */
-uint64_t ctf_scanner_find_whole(ctf_scanner *scanner, io_file *file, uint64_t offset);
+uint64_t ctf_scanner_find_whole(ctf_scanner *scanner, ctfconv_file *file, uint64_t offset);
 
 #endif

@@ -228,7 +228,7 @@ static bool read_window(filling *self, size_t wanted)
     self->window = window;
 
     g_autoptr(GError) error = NULL;
-    if (io_file_read(span->file, self->offset, window, self->size, &error))
+    if (ctfconv_file_read(span->file, self->offset, window, self->size, &error))
         return true;
     ctfconv_notify(span->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
     span->end = span->offset;

@@ -22,14 +22,14 @@ struct ctf_span {
     uint64_t *stream_clock; /* carries the clock to the next span, if the stream is sequential */
     GPtrArray *notices;     /* for the next batch */
 
-    io_file *file;
+    ctfconv_file *file;
     uint64_t offset, end; /* of the packet that it has come to, and of the last one */
     uint64_t packet_number;
     bool ends_in_doubt; /* bytes may be missing from its last packet */
 
     /* A packed packet is a span by itself. If it is compressed, `file` becomes a copy in memory. */
     ctf_head *packed; /* until it has been checked */
-    io_file *unpacked;
+    ctfconv_file *unpacked;
 
     /* Where the previous batch stopped. */
     uint64_t position; /* in that packet, in bits; 0 if its head is still to be read */

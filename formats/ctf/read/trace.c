@@ -36,7 +36,7 @@ ctf_stream *ctf_trace_add_file(ctf_trace *trace, const ctf_cursor *first,
     return stream;
 }
 
-static void open_file(sorting *self, io_file *file)
+static void open_file(sorting *self, ctfconv_file *file)
 {
     ctf_cursor first = {.file = file};
     if (ctf_scanner_advance(self->scanner, &first, self->notices)) {
@@ -46,7 +46,7 @@ static void open_file(sorting *self, io_file *file)
 }
 
 /* Where packets have no magic number, only decoding tells a stream from a README. */
-bool ctf_is_stray_text(ctf_layout *layout, io_file *file)
+bool ctf_is_stray_text(ctf_layout *layout, ctfconv_file *file)
 {
     if (!io_file_is_text(file))
         return false;
@@ -60,7 +60,7 @@ bool ctf_is_stray_text(ctf_layout *layout, io_file *file)
 static void open_folder(sorting *self, const ctfconv_source *folder)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) names = io_list_folder(folder->files, folder->path, &error),
+    g_autoptr(GPtrArray) names = ctfconv_files_list(folder->files, folder->path, &error),
                          texts = g_ptr_array_new();
     if (!names)
         ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", error->message);
@@ -70,7 +70,7 @@ static void open_folder(sorting *self, const ctfconv_source *folder)
         g_autoptr(GError) fault = NULL;
         if (g_str_equal(names->pdata[i], "metadata") || io_kind_of(folder->files, path) != IO_FILE)
             continue;
-        io_file *file = io_files_add(folder->files, path, &fault);
+        ctfconv_file *file = ctfconv_files_add(folder->files, path, &fault);
         if (!file) {
             ctfconv_notify(self->notices, CTFCONV_NOTICE_DAMAGE, "%s", fault->message);
         } else if (ctf_is_stray_text(self->trace->layout, file)) {
@@ -81,7 +81,7 @@ static void open_folder(sorting *self, const ctfconv_source *folder)
         }
     }
     for (guint i = 0; i < texts->len; i++) {
-        io_file *file = texts->pdata[i];
+        ctfconv_file *file = texts->pdata[i];
         if (has_binary)
             ctfconv_notify(self->notices, CTFCONV_NOTICE_WARNING,
                            "%s: this is text, not a stream, and is ignored", file->path);

@@ -16,7 +16,7 @@ void ctf_trace_open(ctf_trace *trace, const ctfconv_input_setup *setup);
 
 /* The rest are the steps of that, for a trace that comes a piece at a time. */
 void ctf_name_trace(const ctf_layout *layout, const char *path, const char *below);
-bool ctf_is_stray_text(ctf_layout *layout, io_file *file);
+bool ctf_is_stray_text(ctf_layout *layout, ctfconv_file *file);
 /* Returns the stream that the file joins or starts. */
 ctf_stream *ctf_trace_add_file(ctf_trace *trace, const ctf_cursor *first,
                                const ctfconv_input_setup *setup);

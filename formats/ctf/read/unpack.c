@@ -62,7 +62,7 @@ static bool verify(const ctf_head *head, const uint8_t *bytes, size_t start, siz
     return is_right || FAIL("this packet's checksum is wrong");
 }
 
-bool ctf_unpack(const ctf_cursor *packet, io_file **unpacked, GError **error)
+bool ctf_unpack(const ctf_cursor *packet, ctfconv_file **unpacked, GError **error)
 {
     const ctf_head *head = &packet->head;
     uint64_t start = (head->bits + 7) / 8, end = (head->content_bits + 7) / 8;
@@ -78,7 +78,7 @@ bool ctf_unpack(const ctf_cursor *packet, io_file **unpacked, GError **error)
 
     size_t needed = (size_t)(head->checksum_scheme ? end : start);
     g_autofree uint8_t *stored = g_malloc(needed);
-    if (!io_file_read(packet->file, packet->offset, stored, needed, error) ||
+    if (!ctfconv_file_read(packet->file, packet->offset, stored, needed, error) ||
         !verify(head, stored, (size_t)start, (size_t)end, error))
         return false;
     if (!head->compression)

@@ -10,6 +10,6 @@ enum { CTF_MAX_UNPACKED = 256 << 20 }; /* the bytes of such a packet, before and
  * If the packet is compressed, sets `*unpacked` to a file in memory with its head and its plain
  * content. An error's message is only the cause.
  */
-bool ctf_unpack(const ctf_cursor *packet, io_file **unpacked, GError **error);
+bool ctf_unpack(const ctf_cursor *packet, ctfconv_file **unpacked, GError **error);
 
 #endif

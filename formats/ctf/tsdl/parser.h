@@ -68,7 +68,7 @@ typedef struct {
     GPtrArray *streams, *events; /* of tsdl_class */
     GHashTable *clocks;          /* name -> ctfconv_clock */
     GHashTable *true_names;      /* the place of a statement -> the name in the comment before it */
-    GHashTable *integers; /* the whole text of one -> ctf_field */
+    GHashTable *integers;        /* the whole text of one -> ctf_field */
 } tsdl_parser;
 
 /* parser.c */

@@ -48,9 +48,11 @@ static ctf_field *make_number(tsdl_parser *parser, const tsdl_type *type, ctfcon
 static ctf_field *remember(tsdl_parser *parser, const tsdl_type *type, ctf_field *integer)
 {
     enum { LONGEST = 200, MOST = 1000 };
-    const char *start = parser->text->start + type->place, *end = memchr(start, '}', strnlen(start, LONGEST));
+    const char *start = parser->text->start + type->place,
+               *end = memchr(start, '}', strnlen(start, LONGEST));
     if (integer && end && g_hash_table_size(parser->integers) < MOST)
-        g_hash_table_insert(parser->integers, g_strndup(start, (size_t)(end + 1 - start)), ctf_field_copy(parser->layout, integer));
+        g_hash_table_insert(parser->integers, g_strndup(start, (size_t)(end + 1 - start)),
+                            ctf_field_copy(parser->layout, integer));
     return integer;
 }
 
@@ -72,7 +74,8 @@ static ctf_field *make_integer(tsdl_parser *parser, const tsdl_type *type)
         return field;
     }
     properties given = {.base = 10};
-    return tsdl_read_attributes(parser, type, attributes, &given, NULL) ? remember(parser, type, make_number(parser, type, CTFCONV_INTEGER, &given))
+    return tsdl_read_attributes(parser, type, attributes, &given, NULL)
+               ? remember(parser, type, make_number(parser, type, CTFCONV_INTEGER, &given))
                : NULL;
 }
 

@@ -184,7 +184,8 @@ static bool find_context(ctf_stream_writer *self)
     g_autoptr(ctfconv_arena) arena = ctfconv_arena_new();
     g_autoptr(GArray) tape = g_array_new(false, false, sizeof(ctfconv_slot));
     if (self->context.length == 0 && (!type || make_blank(type, tape, arena)))
- self->context = encode_context(self, (const void *)g_array_set_size(tape, tape->len + CTFCONV_PADDING)->data);
+        self->context = encode_context(
+            self, (const void *)g_array_set_size(tape, tape->len + CTFCONV_PADDING)->data);
     return self->context.length > 0;
 }
 

@@ -1,0 +1,104 @@
+/* Walks the tape by the types. What is done for every event of a conversion uses path.h instead. */
+#include "lib/model/path.h"
+#include "lib/print/floats.h"
+
+#include <ctfconv/value.h>
+
+#define ABSENT ((ctfconv_value){0})
+
+static bool is_a(ctfconv_value value, ctfconv_kind first, ctfconv_kind last)
+{
+    return value.type && value.type->kind >= first && value.type->kind <= last;
+}
+
+ctfconv_value ctfconv_event_scope(const ctfconv_event *event, ctfconv_scope scope)
+{
+    const ctfconv_slot *slots =
+        scope == CTFCONV_PACKET_CONTEXT ? event->packet->context : event->values;
+    for (ctfconv_scope earlier = CTFCONV_COMMON_CONTEXT; earlier < scope; earlier++)
+        slots = model_pass_over(ctfconv_event_class_scope(event->class, earlier), 1, slots);
+    return (ctfconv_value){ctfconv_event_class_scope(event->class, scope), slots};
+}
+
+ctfconv_value ctfconv_event_field(const ctfconv_event *event, const char *name)
+{
+    for (ctfconv_scope scope = CTFCONV_SCOPE_COUNT; scope-- > 0;) {
+        model_place place = model_find_member(event->class, scope, name);
+        if (place.type)
+            return ctfconv_value_part(ctfconv_event_scope(event, scope), place.member);
+    }
+    return ABSENT;
+}
+
+ctfconv_value ctfconv_value_member(ctfconv_value value, const char *name)
+{
+    for (size_t i = 0; value.type && i < value.type->member_count; i++) {
+        bool is_variant = value.type->kind == CTFCONV_VARIANT;
+        if (g_str_equal(value.type->members[i].name, name) &&
+            (!is_variant || value.slots->bits == i))
+            return ctfconv_value_part(value, is_variant ? 0 : i);
+    }
+    return ABSENT;
+}
+
+size_t ctfconv_value_count(ctfconv_value value)
+{
+    if (!is_a(value, CTFCONV_STRUCTURE, CTFCONV_OPTIONAL))
+        return 0;
+    return value.type->element                   ? (size_t)value.slots->bits
+           : value.type->kind == CTFCONV_VARIANT ? 1
+                                                 : value.type->member_count;
+}
+
+ctfconv_value ctfconv_value_part(ctfconv_value value, size_t index)
+{
+    const ctfconv_type *type = value.type;
+    if (index >= ctfconv_value_count(value))
+        return ABSENT;
+    if (type->element)
+        return (ctfconv_value){type->element,
+                               model_pass_over(type->element, index, value.slots + 1)};
+    if (type->kind == CTFCONV_VARIANT)
+        return (ctfconv_value){type->members[value.slots->bits].type, value.slots + 1};
+    for (size_t i = 0; i < index; i++)
+        value.slots = model_pass_over(type->members[i].type, 1, value.slots);
+    return (ctfconv_value){type->members[index].type, value.slots};
+}
+
+ctfconv_value ctfconv_value_next(ctfconv_value element)
+{
+    return (ctfconv_value){element.type, model_pass_over(element.type, 1, element.slots)};
+}
+
+int64_t ctfconv_value_integer(ctfconv_value value)
+{
+    return is_a(value, CTFCONV_INTEGER, CTFCONV_BOOLEAN) ? (int64_t)value.slots->bits : 0;
+}
+
+double ctfconv_value_real(ctfconv_value value)
+{
+    if (!is_a(value, CTFCONV_INTEGER, CTFCONV_FLOAT))
+        return 0;
+    uint64_t bits = value.slots->bits;
+    if (value.type->kind == CTFCONV_FLOAT)
+        return floats_from_bits(bits, value.type->size == 32);
+    return value.type->is_signed ? (double)(int64_t)bits : (double)bits;
+}
+
+const char *ctfconv_value_label(ctfconv_value value)
+{
+    for (size_t i = 0;
+         is_a(value, CTFCONV_ENUMERATION, CTFCONV_ENUMERATION) && i < value.type->mapping_count;
+         i++) {
+        if (ctfconv_mapping_contains(&value.type->mappings[i], value.slots->bits))
+            return value.type->mappings[i].label;
+    }
+    return NULL;
+}
+
+const char *ctfconv_value_bytes(ctfconv_value value, size_t *length)
+{
+    bool has_bytes = is_a(value, CTFCONV_STRING, CTFCONV_BLOB);
+    *length = has_bytes ? (size_t)value.slots[1].bits : 0;
+    return has_bytes ? value.slots[0].bytes : NULL;
+}

@@ -202,6 +202,8 @@ libcore_la_SOURCES = \
 	lib/io/growth.h \
 	lib/io/inflow.c \
 	lib/io/inflow.h \
+	lib/io/names.c \
+	lib/io/names.h \
 	lib/io/reader.c \
 	lib/io/reader.h \
 	lib/io/rotation.c \

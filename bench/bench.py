@@ -1,25 +1,27 @@
 """Times ctfconv beside each peer that is installed, once their outputs are seen to agree.
 
-It records a trace with LTTng-UST and one with the ring writer, and takes any that are named.
-Each time is the median of several rounds, and the programs take turns within a round.
+It makes traces of its own, and takes any that are named. Each time is the median of several
+rounds, and the programs take turns within a round.
 """
 import argparse
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import shapes
+from jobs import Job, debug_info_job, input_of, jobs_for, summarise
 from live import measure_backlog
-from peers import Job, debug_info_job, jobs_for
 from record import record, record_calls
-from tracer import Tracer
+from tracer import ROOT, Tracer
 
-RUNS_PER_ROUND = 5  # of ctfconv, whose short runs are the noisier
+RUNS_PER_ROUND = 3  # of ctfconv, whose short runs are the noisier
 
 
 @dataclass
@@ -35,48 +37,6 @@ class Entry:
         return statistics.median(self.times)
 
 
-def run(command: list[str], scratch: Path, output: str = "/dev/null") -> float:
-    shutil.rmtree(scratch / "written", ignore_errors=True)
-    with (scratch / output).open("wb") as file:
-        start = time.perf_counter()
-        subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - start
-
-
-def peak_megabytes(command: list[str], scratch: Path) -> float:
-    run(["time", "--format=%M", f"--output={scratch}/memory", *command], scratch)
-    return int((scratch / "memory").read_text()) / 1024
-
-
-def count_events(ctfconv: str, trace: Path) -> int:
-    said = subprocess.run([ctfconv, "-v", "-o", "dummy", trace], stderr=subprocess.PIPE,
-                          text=True, check=True).stderr
-    return int(re.findall(r"converted (\d+) events", said)[-1])
-
-
-def entries_for(job: Job, ctfconv: str, trace: Path, scratch: Path) -> list[Entry]:
-    """Leaves out a peer that can't read the trace. Ends the run if one disagrees."""
-    if job.reads_ctf_2:
-        converted = scratch / "ctf2"
-        run([ctfconv, "-o", "ctf", "--ctf-version=2", "--force", "-w", str(converted), str(trace)],
-            scratch)
-        trace = converted
-    command = [ctfconv, *job.options, str(trace)]
-    entries = [Entry(job, f"ctfconv -j{n}", [*command, f"-j{n}"], False) for n in (1, 2)]
-    for peer in job.peers:
-        try:
-            run(peer.command, scratch, "theirs")
-        except subprocess.CalledProcessError as failure:
-            print(f"  {peer.name} fails on {job.name}, with status {failure.returncode}")
-            continue
-        run(command, scratch, "ours")
-        difference = peer.check and peer.check(scratch / "ours", scratch / "theirs")
-        if difference:
-            sys.exit(f"{trace}: ctfconv and {peer.name} disagree: {difference}")
-        entries.append(Entry(job, peer.name, peer.command, True))
-    return entries
-
-
 def describe_ratio(entry: Entry, entries: list[Entry]) -> str:
     peers = [other for other in entries if other.is_peer and other.job is entry.job]
     if entry.is_peer:
@@ -84,32 +44,93 @@ def describe_ratio(entry: Entry, entries: list[Entry]) -> str:
     if peers:
         fastest = min(peers, key=lambda peer: peer.seconds)
         return f"{fastest.seconds / entry.seconds:.1f}x as fast as {fastest.name}"
-    first = next(other for other in entries if other.name == entry.name)
-    return f"{entry.seconds / first.seconds:.2f}x the time of {first.job.name}"
+    base = next((other for other in entries
+                 if other.name == entry.name and other.job.name == entry.job.baseline), entry)
+    return f"{entry.seconds / base.seconds:.2f}x the time of {base.job.name}"
 
 
-def measure(ctfconv: str, trace: Path, jobs: list[Job], rounds: int, scratch: Path) -> None:
-    events = count_events(ctfconv, trace)
-    print(f"{trace.name}: {events:,} events", flush=True)
-    entries = [entry for job in jobs for entry in entries_for(job, ctfconv, trace, scratch)]
-    for _ in range(rounds):
+@dataclass
+class Bench:
+    ctfconv: str
+    rounds: int
+    scratch: Path
+
+    def run(self, command: list[str], output: str = "/dev/null") -> float:
+        written = self.scratch / "written"
+        shutil.rmtree(written) if written.is_dir() else written.unlink(missing_ok=True)
+        with (self.scratch / output).open("wb") as file:
+            start = time.perf_counter()
+            subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
+            return time.perf_counter() - start
+
+    def peak_megabytes(self, command: list[str]) -> float:
+        self.run(["time", "--format=%M", f"--output={self.scratch}/memory", *command])
+        return int((self.scratch / "memory").read_text()) / 1024
+
+    def compile(self, name: str, *flags: str) -> Path:
+        subprocess.run(["cc", "-O2", f"-I{ROOT}/include", "-o", self.scratch / name,
+                        ROOT / f"bench/{name}.c", *flags], check=True)
+        return self.scratch / name
+
+    def build_library_user(self) -> None:
+        libraries = Path(self.ctfconv).parent / ".libs"
+        glib = subprocess.check_output(["pkg-config", "--cflags", "--libs", "glib-2.0"], text=True)
+        self.compile("fields", f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lctfconv",
+                     *glib.split())
+
+    def record_markers(self, events: int) -> Path:
+        """The program also prints what a marker costs."""
+        folder = self.scratch / "ring"
+        folder.mkdir()
+        subprocess.run([self.compile("markers"), str(events)], cwd=folder, check=True)
+        return folder
+
+    def command_for(self, job: Job, trace: Path, threads: int) -> list[str]:
+        if job.uses_library:
+            return [str(self.scratch / "fields"), str(threads), str(trace)]
+        return [self.ctfconv, f"-j{threads}", *job.options, *input_of(trace)]
+
+    def entries_for(self, job: Job, trace: Path) -> list[Entry]:
+        """Leaves out a peer that can't read the trace. Ends the run if one disagrees."""
+        if job.reads_ctf_2:
+            self.run([self.ctfconv, "-o", "ctf", "--ctf-version=2", "--force", "-w",
+                      str(self.scratch / "ctf2"), str(trace)])
+            trace = self.scratch / "ctf2"
+        entries = [Entry(job, f"ctfconv -j{n}", self.command_for(job, trace, n), False)
+                   for n in (1, 2)]
+        for peer in job.peers:
+            try:
+                self.run(peer.command, "theirs")
+            except subprocess.CalledProcessError as failure:
+                print(f"  {peer.name} fails on {job.name}, with status {failure.returncode}")
+                continue
+            self.run(entries[-1].command, "ours")
+            difference = peer.check and peer.check(self.scratch / "ours", self.scratch / "theirs")
+            if difference:
+                sys.exit(f"{trace}: ctfconv and {peer.name} disagree: {difference}")
+            entries.append(Entry(job, peer.name, peer.command, True))
+        for entry in entries if job.is_piped else []:
+            entry.command = ["sh", "-c", f"{shlex.join(entry.command)} | cat"]
+        return entries
+
+    def serial_share(self, trace: Path) -> str:
+        said = subprocess.run([self.ctfconv, "-v", "-j1", *input_of(trace)], check=True, text=True,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr
+        return "".join(re.findall(r"\d+% of the work is serial", said))
+
+    def measure(self, trace: Path, jobs: list[Job]) -> None:
+        events = summarise(self.ctfconv, trace)["events"]
+        print(f"{trace.name}: {events:,} events; {self.serial_share(trace)}", flush=True)
+        entries = [entry for job in jobs for entry in self.entries_for(job, trace)]
+        for _ in range(self.rounds):
+            for entry in entries:
+                entry.times += [self.run(entry.command)
+                                for _ in range(1 if entry.is_peer else RUNS_PER_ROUND)]
         for entry in entries:
-            entry.times += [run(entry.command, scratch)
-                            for _ in range(1 if entry.is_peer else RUNS_PER_ROUND)]
-    for entry in entries:
-        print(f"  {entry.job.name:12}{entry.name:16}{entry.seconds:8.3f} s"
-              f"{entry.seconds * 1e9 / max(events, 1):8.0f} ns/event"
-              f"{peak_megabytes(entry.command, scratch):7.1f} MB  {describe_ratio(entry, entries)}",
-              flush=True)
-
-
-def record_markers(events: int, folder: Path) -> None:
-    """The program also prints what a marker costs."""
-    here = Path(__file__).resolve().parent
-    folder.mkdir()
-    subprocess.run(["cc", "-O2", f"-I{here.parent}/include", "-o", folder / ".markers",
-                    here / "markers.c"], check=True)
-    subprocess.run([folder / ".markers", str(events)], cwd=folder, check=True)
+            memory = f"{self.peak_megabytes(entry.command):7.1f} MB"
+            print(f"  {entry.job.name:16}{entry.name:15}{entry.seconds:8.4f} s"
+                  f"{entry.seconds * 1e9 / max(events, 1):7.0f} ns/event{memory}  "
+                  f"{describe_ratio(entry, entries)}", flush=True)
 
 
 def main() -> None:
@@ -120,22 +141,27 @@ def main() -> None:
                         help="QEMU's script, for logs that have trace-events-all beside them")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--events", type=int, default=1_000_000,
-                        help="how many to record; 0 for no recording")
+                        help="in each trace that it makes; 0 for none")
+    parser.add_argument("--shapes", action="store_true", help="also make those of shapes.py")
+    parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        bench = Bench(options.ctfconv, options.rounds, scratch)
+        bench.build_library_user()
         if options.events:
             record(options.events, scratch / "kitchen")
-            record_markers(options.events, scratch / "markers")
-            options.traces[:0] = [scratch / "kitchen", scratch / "markers"]
+            options.traces += [scratch / "kitchen", bench.record_markers(options.events)]
+            options.traces += shapes.make_all(options.events, scratch) if options.shapes else []
         for trace in options.traces:
-            jobs = jobs_for(trace, scratch / "written", options.simpletrace_py)
-            measure(options.ctfconv, trace, jobs, options.rounds, scratch)
-        if options.events:
+            jobs = jobs_for(trace, summarise(options.ctfconv, trace), scratch / "written",
+                            options.simpletrace_py)
+            bench.measure(trace, [replace(job, peers=[]) if options.no_peers else job
+                                  for job in jobs])
+        if options.events and not options.no_peers:
             with Tracer() as tracer:
-                calls = scratch / "calls"
-                record_calls(tracer, options.events, calls)
-                measure(options.ctfconv, calls, [debug_info_job(calls)], options.rounds, scratch)
+                record_calls(tracer, options.events, scratch / "calls")
+                bench.measure(scratch / "calls", [debug_info_job(scratch / "calls")])
             measure_backlog(options.ctfconv, options.events, scratch)
 
 

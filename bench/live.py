@@ -26,7 +26,8 @@ def drain(viewer: list[str], ctfconv: str, events: int, output: Path) -> float:
             finally:
                 process.send_signal(signal.SIGCONT)
             start = time.perf_counter()
-        return time.perf_counter() - start
+        seconds = time.perf_counter() - start
+    return seconds
 
 
 def measure_backlog(ctfconv: str, events: int, scratch: Path) -> None:

@@ -19,14 +19,6 @@ class Peer:
     check: Optional[Check] = None
 
 
-@dataclass
-class Job:
-    name: str
-    options: list[str]  # ctfconv's
-    peers: list[Peer]
-    reads_ctf_2: bool = False  # the trace is first converted to that
-
-
 def is_stale_string(ours: bytes, theirs: bytes) -> bool:
     """babeltrace2 2.0 can print a field's previous string in place of an empty one."""
     pattern = rb'= "(?:[^"\\]|\\.)*"'.join(map(re.escape, ours.split(b'= ""')))
@@ -71,56 +63,25 @@ def installed(*peers: Peer) -> list[Peer]:
     return [peer for peer in peers if shutil.which(peer.command[0])]
 
 
-def ctf_jobs(trace: str, folder: Path) -> list[Job]:
-    return [
-        Job("text", [], installed(Peer("babeltrace2", ["babeltrace2", trace], same_bytes),
-                                  Peer("babeltrace", ["babeltrace", trace], same_event_count))),
-        Job("text, CTF 2", [], [], reads_ctf_2=True),
-        Job("json", ["-o", "json"], []),
-        Job("dummy", ["-o", "dummy"],
-            installed(*(Peer(name, [name, "-o", "dummy", trace])
-                        for name in ("babeltrace2", "babeltrace")))),
-        Job("ctf", ["-o", "ctf", "-w", str(folder)],
-            installed(Peer("babeltrace2", ["babeltrace2", "-o", "ctf", "-w", str(folder), trace]))),
-    ]
+def for_text(trace: Path) -> list[Peer]:
+    return installed(Peer("babeltrace2", ["babeltrace2", str(trace)], same_bytes),
+                     Peer("babeltrace", ["babeltrace", str(trace)], same_event_count))
 
 
-def debug_info_job(trace: Path) -> Job:
-    options = ["--debug-info", "--no-delta"]
-    return Job("debug-info", options,
-               installed(Peer("babeltrace2", ["babeltrace2", *options, str(trace)], same_lines)))
+def for_decoding(trace: Path) -> list[Peer]:
+    return installed(*(Peer(name, [name, "-o", "dummy", str(trace)])
+                       for name in ("babeltrace2", "babeltrace")))
 
 
-def qemu_jobs(log: Path, folder: Path, script: Optional[Path]) -> list[Job]:
+def for_ctf(trace: Path, folder: Path) -> list[Peer]:
+    return installed(
+        Peer("babeltrace2", ["babeltrace2", "-o", "ctf", "-w", str(folder), str(trace)]))
+
+
+def for_qemu(log: Path, script: Optional[Path]) -> list[Peer]:
     command = [sys.executable, str(script), str(log.with_name("trace-events-all")), str(log)]
-    return [
-        Job("text", [], []),
-        Job("simpletrace", ["--style=simpletrace"],
-            [Peer("simpletrace.py", command, same_but_for_python_strings)] if script else []),
-        Job("qemu-log", ["--style=qemu-log"], []),
-        *other_jobs(folder),
-    ]
+    return [Peer("simpletrace.py", command, same_but_for_python_strings)] if script else []
 
 
-def kernel_jobs(trace: Path, folder: Path) -> list[Job]:
-    peer = Peer("trace-cmd", ["trace-cmd", "report", "-N", "-t", str(trace)], same_bytes)
-    return [
-        Job("text", [], []),
-        Job("trace-cmd", ["--style=trace-cmd"], installed(peer)),
-        *other_jobs(folder),
-    ]
-
-
-def other_jobs(folder: Path) -> list[Job]:
-    return [Job("json", ["-o", "json"], []), Job("ctf", ["-o", "ctf", "-w", str(folder)], [])]
-
-
-def jobs_for(trace: Path, folder: Path, script: Optional[Path]) -> list[Job]:
-    """The first is the one that the others are compared with. They may write `folder`."""
-    if (trace / "cpu0").exists():
-        return [Job("text", [], []), *other_jobs(folder)]
-    if trace.is_dir():
-        return ctf_jobs(str(trace), folder)
-    if trace.suffix == ".dat":
-        return kernel_jobs(trace, folder)
-    return qemu_jobs(trace, folder, script)
+def for_kernel(trace: Path) -> list[Peer]:
+    return installed(Peer("trace-cmd", ["trace-cmd", "report", "-N", "-t", str(trace)], same_bytes))

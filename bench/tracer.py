@@ -23,8 +23,9 @@ def wait_until(holds: Callable[[], object], seconds: float = 30) -> None:
 
 def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
-                for _ in range(count)]
+        ports = [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+                 for _ in range(count)]
+    return ports
 
 
 def is_listening(port: int) -> bool:

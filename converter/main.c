@@ -36,8 +36,10 @@ static bool has_work_at_a_signal(void)
     return is_endless || has_pipe || ctfconv_settings_has(conversion.settings, "output");
 }
 
-/* A signal lets the conversion finish, or remove what it has half written. A second one doesn't
- * wait. */
+/*
+ * A signal lets the conversion finish, or remove what it has half written. A second one doesn't
+ * wait.
+ */
 static void catch_signals(void)
 {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};

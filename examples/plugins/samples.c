@@ -86,7 +86,8 @@ static ctfconv_span *frame(ctfconv_stream *public, ctfconv_period wanted G_GNUC_
     return next.next < next.end ? g_memdup2(&next, sizeof next) : NULL;
 }
 
-/* This runs on any thread. An empty batch has a slot on its tape for each event that it can hold.
+/*
+ * This runs on any thread. An empty batch has a slot on its tape for each event that it can hold.
  */
 static bool decode(ctfconv_span *public, ctfconv_batch *batch)
 {

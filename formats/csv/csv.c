@@ -4,6 +4,7 @@
  */
 #include "formats/csv/columns.h"
 #include "lib/io/folder.h"
+#include "lib/io/names.h"
 #include "lib/io/sink.h"
 #include "lib/print/printer.h"
 
@@ -26,7 +27,7 @@ typedef struct {
     GHashTable *by_shape; /* name and header -> table; only compiling uses it */
 
     GPtrArray *begun; /* the tables that have rows */
-    GHashTable *file_names;
+    io_file_names file_names;
     size_t held_capacity;
 } output;
 
@@ -57,14 +58,14 @@ static void *open_output(ctfconv_output_setup *setup, GError **error)
         return NULL;
     ctfconv_arena *arena = ctfconv_arena_new();
     output *self = ctfconv_arena_new0(arena, output, 1);
-    *self = (output){
-        arena,
-        setup->folder,
-        style,
-        ctfconv_arena_adopt(arena, printer_new(compile, &self, sizeof self), printer_free),
-        ctfconv_arena_names(arena),
-        ctfconv_arena_list(arena),
-        ctfconv_arena_adopt(arena, io_safe_names_new(), (GDestroyNotify)g_hash_table_unref)};
+    *self =
+        (output){arena,
+                 setup->folder,
+                 style,
+                 ctfconv_arena_adopt(arena, printer_new(compile, &self, sizeof self), printer_free),
+                 ctfconv_arena_names(arena),
+                 ctfconv_arena_list(arena),
+                 io_file_names_new(arena)};
     return self;
 }
 

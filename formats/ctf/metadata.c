@@ -93,7 +93,8 @@ static GBytes *unpack(const char *path, const uint8_t *data, size_t size, GError
             return NULL;
         }
     }
-    /* With this, the text can stand as a plain metadata file, and has the lines that messages name.
+    /*
+     * With this, the text can stand as a plain metadata file, and has the lines that messages name.
      */
     if (data[AT_MAJOR] != 2 && !g_str_has_prefix(text->str, "/* CTF"))
         g_string_prepend(text, "/* CTF 1.8 */\n\n");

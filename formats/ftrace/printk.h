@@ -10,7 +10,8 @@ typedef struct {
                           format */
 } ftrace_printk_style;
 
-/* For a kind whose role is FTRACE_BPRINT or FTRACE_BPUTS. The format's final line feed is left out.
+/*
+ * For a kind whose role is FTRACE_BPRINT or FTRACE_BPUTS. The format's final line feed is left out.
  */
 void ftrace_append_printk(const ftrace_kind *kind, ftrace_record record, ftrace_printk_style style,
                           ctfconv_buffer *to);

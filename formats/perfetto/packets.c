@@ -73,8 +73,10 @@ static void put_name(writer *self, const char *name)
         proto_number(&self->literal, ARGUMENT_NAME_ID, intern(self, OF_ARGUMENTS, name));
 }
 
-/* It is short enough for a length of one byte. An unsigned number with the top bit would show as
- * negative. */
+/*
+ * It is short enough for a length of one byte. An unsigned number with the top bit would show as
+ * negative.
+ */
 static void put_integer(writer *self, unsigned field, const char *name, const ctfconv_type *type)
 {
     proto_tag(&self->literal, field, WIRE_SIZED);
@@ -94,7 +96,8 @@ static void put_integer(writer *self, unsigned field, const char *name, const ct
 
 static void put_argument(writer *self, unsigned field, const char *name, const ctfconv_type *type);
 
-/* As in JSON, a variant is a structure of its one option. An optional that is absent is left out.
+/*
+ * As in JSON, a variant is a structure of its one option. An optional that is absent is left out.
  */
 static void put_choice(writer *self, unsigned field, const char *name, const ctfconv_type *type)
 {

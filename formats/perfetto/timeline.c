@@ -1,5 +1,7 @@
-/* An event is on its thread's track. Failing that it is on its CPU's, and failing that its
- * stream's. */
+/*
+ * An event is on its thread's track. Failing that it is on its CPU's, and failing that its
+ * stream's.
+ */
 #include "formats/perfetto/timeline.h"
 
 #include "formats/perfetto/packets.h"

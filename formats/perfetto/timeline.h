@@ -11,7 +11,8 @@ typedef struct perfetto_timeline perfetto_timeline;
 perfetto_timeline *perfetto_timeline_new(const ctfconv_output_setup *setup, GError **error);
 void perfetto_timeline_free(void *self);
 
-/* These fit an output's `prepare` and `encode`. The first writes what the chunk's events refer to.
+/*
+ * These fit an output's `prepare` and `encode`. The first writes what the chunk's events refer to.
  */
 void perfetto_grow(void *timeline);
 void perfetto_prepare(void *self, ctfconv_chunk *chunk);

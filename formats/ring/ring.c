@@ -1,4 +1,5 @@
-/* Ring entries as Linus Torvalds sketched them: finding the files, their formats and their schema.
+/*
+ * Ring entries as Linus Torvalds sketched them: finding the files, their formats and their schema.
  */
 #include "formats/ring/stream.h"
 #include "lib/io/text.h"
@@ -12,7 +13,7 @@ static const ctfconv_option options[] = {
     {"elf", 0, "FILE", "the traced program, which has the formats and the constant strings"},
     {"formats", 0, "FILE", "a list of the formats (default: " FORMAT_LIST " beside the pages)"},
     {"page-size", 0, "BYTES", "the size of a page (default: 4096)"},
-    {"byte-order", 0, "le|be", "that of the traced machine (default: this machine's)"},
+    {"byte-order", 0, "le|be", "that of the traced machine (default: the one that fits)"},
     {"tsc-hz", 0, "HZ", "ticks in a second, for where the time stamps don't tell"},
     {0},
 };
@@ -63,7 +64,8 @@ static bool read_options(opening *self, GError **error)
     return !path || (file && (self->program = symbols_program_open(self->arena, file, error)));
 }
 
-/* Leaves `*list` NULL if there is none. A program that was named counts for more than a stray list.
+/*
+ * Leaves `*list` NULL if there is none. A program that was named counts for more than a stray list.
  */
 static bool find_list(const opening *self, const char *folder, symbols_table **list, GError **error)
 {
@@ -131,7 +133,7 @@ static ring_trace *make_trace(const opening *self, const char *path, symbols_tab
 
     ring_trace *made = ctfconv_arena_new0(self->arena, ring_trace, 1);
     made->path = path;
-    made->layout = self->layout;
+
     made->messages = ring_messages_new(self->arena, self->program, list);
     made->large_blob = add_class(self, class, CTFCONV_RING_LARGE_BLOB, "large_blob", &large);
     made->small_blob = add_class(self, class, CTFCONV_RING_SMALL_BLOB, "small_blob", &small);
@@ -167,11 +169,12 @@ static void clear_stream(void *data)
     ring_scout_free(stream->scout);
 }
 
-static bool check_page_size(const opening *self, ctfconv_file *file, GError **error)
+static bool check_page_size(const opening *self, ctfconv_file *file, ring_layout layout,
+                            GError **error)
 {
     size_t guess = ctfconv_settings_has(self->setup->settings, "page-size")
                        ? 0
-                       : ring_guess_page_size(file, self->layout);
+                       : ring_guess_page_size(file, layout);
 
     return guess == 0 ||
            ctfconv_fail(error, CTFCONV_ERROR_INPUT,
@@ -182,7 +185,10 @@ static bool check_page_size(const opening *self, ctfconv_file *file, GError **er
 static bool add_stream(const opening *self, ctfconv_file *file, GError **error)
 {
     ring_trace *trace = find_trace(self, file->path, error);
-    if (!trace || !check_page_size(self, file, error))
+    ring_layout layout = self->layout;
+    layout.big_endian ^= !ctfconv_settings_has(self->setup->settings, "byte-order") &&
+                         ring_has_other_order(file, layout);
+    if (!trace || !check_page_size(self, file, layout, error))
         return false;
     ring_stream *stream = ctfconv_arena_new0(self->arena, ring_stream, 1);
     guint64 cpu = 0;
@@ -194,7 +200,7 @@ static bool add_stream(const opening *self, ctfconv_file *file, GError **error)
     stream->trace = trace;
     stream->file = file;
     stream->public.size = file->size;
-    stream->scout = ring_scout_new(file, self->layout, (uint64_t)self->frequency);
+    stream->scout = ring_scout_new(file, stream->layout = layout, (uint64_t)self->frequency);
     stream->has_next = ring_scout_next(stream->scout, &stream->next);
     reach_back_to(trace, ring_time(&stream->next.rule, 0));
     g_ptr_array_add(self->setup->streams, ctfconv_arena_adopt(self->arena, stream, clear_stream));

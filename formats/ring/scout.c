@@ -140,7 +140,8 @@ static void walk(ring_scout *self)
     add_mark(self, size ? MARK_PAUSE : MARK_END, reached, self->offset, 0, NULL);
 }
 
-/* The next mark from the one that is `*ahead`, pauses aside. Moves past it, unless it is the end.
+/*
+ * The next mark from the one that is `*ahead`, pauses aside. Moves past it, unless it is the end.
  */
 static mark look_ahead(ring_scout *self, guint *ahead)
 {
@@ -243,4 +244,28 @@ size_t ring_guess_page_size(ctfconv_file *file, ring_layout layout)
         at += has_ended ? 8 : entry.size;
     }
     return 0;
+}
+
+/* A time stamp counts twice, since chance seldom puts its numbers in range. */
+static size_t count_sound_entries(const uint8_t *bytes, size_t size, ring_layout layout)
+{
+    size_t count = 0;
+    for (size_t at = 0, room; at < size;) {
+        room = MIN(layout.page_size - at % layout.page_size, size - at);
+        ring_entry entry = ring_read_entry(bytes + at, room, room, layout.big_endian);
+        if (!entry.fault && entry.type != CTFCONV_RING_END_OF_PAGE)
+            count += entry.type == CTFCONV_RING_TIME_STAMP ? 2 : 1;
+        at += entry.fault ? room : entry.size;
+    }
+    return count;
+}
+
+/* Several pages are asked, so that damage to one can't decide it. */
+bool ring_has_other_order(ctfconv_file *file, ring_layout layout)
+{
+    size_t size = (size_t)MIN(file->size, MAX(3 * layout.page_size, 32 << 10));
+    g_autofree uint8_t *bytes = g_malloc0(size + CTFCONV_PADDING);
+    return ctfconv_file_read(file, 0, bytes, size, NULL) &&
+           count_sound_entries(bytes, size, (ring_layout){!layout.big_endian, layout.page_size}) >
+               count_sound_entries(bytes, size, layout) + 1;
 }

@@ -63,4 +63,7 @@ HOT int64_t ring_time(const ring_rule *rule, uint64_t ticks)
                : CLAMP(time, -CTFCONV_LAST_TIME, CTFCONV_LAST_TIME);
 }
 
+/* Whether its first pages make more sense in the other byte order. */
+bool ring_has_other_order(ctfconv_file *file, ring_layout layout);
+
 #endif

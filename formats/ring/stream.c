@@ -82,7 +82,7 @@ HOT bool put_event(ring_span *self, ctfconv_batch *batch, const ring_entry *entr
                    const uint8_t *words, int64_t time)
 {
     const ring_trace *trace = self->stream->trace;
-    bool big_endian = trace->layout.big_endian;
+    bool big_endian = self->stream->layout.big_endian;
     size_t slots = 4 + (entry->type == CTFCONV_RING_ASCII_FORMAT ? (size_t)entry->data : 0);
     if (batch->event_count == batch->event_capacity ||
         slots > (size_t)(batch->tape_end - batch->tape))
@@ -110,12 +110,13 @@ HOT bool put_event(ring_span *self, ctfconv_batch *batch, const ring_entry *entr
     return true;
 }
 
-/* The batch's bytes are whole pages, from `start` to `end`. False if it is full, or they run out.
+/*
+ * The batch's bytes are whole pages, from `start` to `end`. False if it is full, or they run out.
  */
 static bool put_stretch(ring_span *self, ctfconv_batch *batch, ring_stretch *stretch,
                         uint64_t start, uint64_t end)
 {
-    ring_layout layout = self->stream->trace->layout;
+    ring_layout layout = self->stream->layout;
     for (uint64_t page_end = 0; stretch->offset < stretch->end;) {
         if (stretch->offset >= page_end) {
             if (stretch->offset >= end)
@@ -142,7 +143,7 @@ static bool put_stretch(ring_span *self, ctfconv_batch *batch, ring_stretch *str
 static bool fill(ring_span *self, ctfconv_batch *batch, GError **error)
 {
     ring_stretch *stretches = (void *)self->stretches->data;
-    size_t page_size = self->stream->trace->layout.page_size;
+    size_t page_size = self->stream->layout.page_size;
     uint64_t start = stretches[self->current].offset / page_size * page_size;
     /* Messages make these events heavier than most. */
     size_t size = MAX(batch->byte_capacity / page_size * 3 / 4, 1) * page_size;

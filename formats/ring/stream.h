@@ -8,7 +8,7 @@
 /* What the CPUs of one folder share. */
 typedef struct {
     const char *path;
-    ring_layout layout;
+
     ring_messages *messages;
     const ctfconv_event_class *large_blob, *small_blob, *ascii_format;
     int64_t origin; /* the time of the clock's cycle 0, which no event is before */
@@ -20,6 +20,7 @@ typedef struct {
     ctfconv_packet packet;
     ctfconv_slot cpu;
     ring_trace *trace;
+    ring_layout layout;
     ctfconv_file *file;
 
     /* These are framing's alone. */

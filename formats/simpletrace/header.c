@@ -80,7 +80,10 @@ bool simpletrace_read_header(const ctfconv_source *source, const ctfconv_setting
     simpletrace_layout *layout = &header->layout;
 
     if (version == SIMPLETRACE_DRAFT && !header->is_systemtap) {
-        *layout = (simpletrace_layout){SIMPLETRACE_DRAFT, HOST_IS_BIG_ENDIAN};
+        size_t skipped = MIN(sizes[version], source->peek_size);
+        *layout = guess_layout(&(ctfconv_source){.peek = source->peek + skipped,
+                                                 .peek_size = source->peek_size - skipped},
+                               version);
     } else if (find_magic(source, 0, RFC_MAGIC, &layout->big_endian)) {
         layout->version = SIMPLETRACE_RFC;
         header->pid = (uint32_t)load_64(source->peek + 8, layout->big_endian);

@@ -26,7 +26,8 @@ typedef struct {
     stats_stream total; /* only once it is finished */
     uint64_t damaged_places, skipped_bytes;
 
-    /* A time's bin is its bits from `shift` up, modulo their number. They widen as the span does.
+    /*
+     * A time's bin is its bits from `shift` up, modulo their number. They widen as the span does.
      */
     ctfconv_period span;
     unsigned shift;

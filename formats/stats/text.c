@@ -25,7 +25,8 @@ static void put_traces(const stats_tally *self, ctfconv_buffer *to)
     }
 }
 
-/* The first and last periods are only partly within the span. A blank is a period with no events.
+/*
+ * The first and last periods are only partly within the span. A blank is a period with no events.
  */
 static void put_rate(const stats_tally *self, const stats_rate *rate, ctfconv_buffer *to)
 {

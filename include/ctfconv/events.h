@@ -12,7 +12,8 @@
 
 #pragma GCC visibility push(default)
 
-/* This many bytes can be read past the end of a tape, of any string on it, and of a batch's bytes.
+/*
+ * This many bytes can be read past the end of a tape, of any string on it, and of a batch's bytes.
  */
 #define CTFCONV_PADDING 32
 

@@ -25,9 +25,8 @@ ctfconv_value ctfconv_value_member(ctfconv_value value, const char *name);
 /* The parts of a structure or an array. A variant has one, and an optional one or none. */
 size_t ctfconv_value_count(ctfconv_value value);
 ctfconv_value ctfconv_value_part(ctfconv_value value, size_t index);
-/* The array's element after this one, which must not be the last. It saves counting from the first.
- */
-ctfconv_value ctfconv_value_next(ctfconv_value element);
+/* The same, given the part before that one, which saves counting from the first. */
+ctfconv_value ctfconv_value_next(ctfconv_value value, size_t index, ctfconv_value before);
 
 /* Of an integer, an enumeration, a bit map or a boolean. Cast it if the type isn't signed. */
 int64_t ctfconv_value_integer(ctfconv_value value);

@@ -1,5 +1,7 @@
-/* zlib takes gzip, whose checksum libarchive would ignore. libzstd takes zstd, and libarchive the
- * rest. */
+/*
+ * zlib takes gzip, whose checksum libarchive would ignore. libzstd takes zstd, and libarchive the
+ * rest.
+ */
 #include "lib/io/decompress.h"
 
 #ifdef HAVE_LIBARCHIVE

@@ -14,8 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_NAME = 120 };
-
 struct io_folder {
     char *path;
     bool exists;
@@ -198,38 +196,4 @@ bool io_path_starts_with(const char *path, const char *start)
     while (file && *start && getc(file) == (unsigned char)*start)
         start++;
     return file && fclose(file) == 0 && !*start;
-}
-
-static guint hash_name(const void *name)
-{
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_str_hash(lower);
-}
-
-static gboolean are_same_name(const void *a, const void *b)
-{
-    return g_ascii_strcasecmp(a, b) == 0;
-}
-
-GHashTable *io_safe_names_new(void)
-{
-    return g_hash_table_new_full(hash_name, are_same_name, g_free, NULL);
-}
-
-const char *io_safe_name(const char *text, GHashTable *taken)
-{
-    g_autofree char *stem = g_strndup(*text ? text : "_", LONGEST_NAME);
-    g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.", '_');
-    if (*stem == '.' || *stem == '-')
-        *stem = '_';
-    char *name = g_strdup(stem);
-    /* The table also keeps the last number that each name was given. */
-    unsigned number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(taken, stem)), 1);
-    while (g_hash_table_contains(taken, name)) {
-        g_free(name);
-        name = g_strdup_printf("%s-%u", stem, ++number);
-    }
-    g_hash_table_insert(taken, name, GUINT_TO_POINTER(1));
-    g_hash_table_insert(taken, g_steal_pointer(&stem), GUINT_TO_POINTER(number));
-    return name;
 }

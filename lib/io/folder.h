@@ -6,7 +6,8 @@
 
 typedef struct io_folder io_folder;
 
-/* A folder that isn't empty is replaced only if `is_forced`, `may_replace` it, and it has no input.
+/*
+ * A folder that isn't empty is replaced only if `is_forced`, `may_replace` it, and it has no input.
  */
 io_folder *io_folder_open(const char *path, bool is_forced, bool (*may_replace)(const char *),
                           const ctfconv_files *inputs, GError **error);
@@ -28,14 +29,5 @@ bool io_append(const char *path, const void *data, size_t size, GError **error);
 
 /* Whether there is a regular file that begins so. */
 bool io_path_starts_with(const char *path, const char *start);
-
-/* A set of names, in which case makes no difference: on some file systems it makes none. */
-GHashTable *io_safe_names_new(void);
-
-/*
- * Text from a trace as the name of a file: it can't be hidden, be a path, or be one of `taken`, to
- * which it is added and which owns it.
- */
-const char *io_safe_name(const char *text, GHashTable *taken);
 
 #endif

@@ -95,8 +95,10 @@ static bool transfer(io_socket *self, char *data, size_t size, bool is_sending)
             continue;
         }
         bool must_wait = count < 0 && (errno == EAGAIN || errno == EINTR);
-        /* A peer that sends an answer in two parts holds the second until the first is
-         * acknowledged. */
+        /*
+         * A peer that sends an answer in two parts holds the second until the first is
+         * acknowledged.
+         */
         if (must_wait)
             setsockopt(self->descriptor, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
         if (!must_wait || !wait_for(self, is_sending ? G_IO_OUT : G_IO_IN))

@@ -1,15 +1,22 @@
 /* The names are LTTng's, ftrace's, perf's and QEMU's. */
 #include "lib/model/lookup.h"
 
+size_t model_member_index(const ctfconv_type *type, const char *name)
+{
+    for (size_t i = 0; i < type->member_count; i++) {
+        if (g_str_equal(type->members[i].name, name))
+            return i;
+    }
+    return SIZE_MAX;
+}
+
 model_place model_find_member(const ctfconv_event_class *class, ctfconv_scope scope,
                               const char *name)
 {
-    const ctfconv_type *structure = ctfconv_event_class_scope(class, scope);
-    for (size_t i = 0; structure && i < structure->member_count; i++) {
-        if (g_str_equal(structure->members[i].name, name))
-            return (model_place){structure->members[i].type, scope, i};
-    }
-    return (model_place){0};
+    const ctfconv_type *type = ctfconv_event_class_scope(class, scope);
+    size_t index = type ? model_member_index(type, name) : SIZE_MAX;
+    return index == SIZE_MAX ? (model_place){0}
+                             : (model_place){type->members[index].type, scope, index};
 }
 
 bool model_is_hidden(const ctfconv_event_class *class, ctfconv_scope scope, const char *name)

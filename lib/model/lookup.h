@@ -20,6 +20,8 @@ typedef enum {
     MODEL_INSTANCE, /* which of ftrace's buffers */
 } model_role;
 
+/* Of a structure or a variant; or SIZE_MAX. */
+size_t model_member_index(const ctfconv_type *type, const char *name);
 model_place model_find_member(const ctfconv_event_class *class, ctfconv_scope scope,
                               const char *name);
 /* Whether a later scope has a member of this name, which the plain name then means. */

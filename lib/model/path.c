@@ -1,4 +1,5 @@
-/* Most values are a fixed number of slots in. Only what follows an array or a choice takes steps.
+/*
+ * Most values are a fixed number of slots in. Only what follows an array or a choice takes steps.
  */
 #include "lib/model/path.h"
 
@@ -89,10 +90,9 @@ static const ctfconv_type *enter_member(route *self, const ctfconv_type *type, s
 
 static const ctfconv_type *take_turn(route *self, const ctfconv_type *type, model_turn turn)
 {
-    for (size_t i = 0; turn.name && i < type->member_count; i++) {
-        if (g_str_equal(type->members[i].name, turn.name))
-            return enter_member(self, type, i);
-    }
+    size_t member = turn.name ? model_member_index(type, turn.name) : SIZE_MAX;
+    if (member != SIZE_MAX)
+        return enter_member(self, type, member);
     if (turn.name || type->kind != CTFCONV_ARRAY)
         return NULL;
     add_step(self, STEP_ELEMENT, turn.index, type->element);

@@ -32,13 +32,10 @@ ctfconv_value ctfconv_event_field(const ctfconv_event *event, const char *name)
 
 ctfconv_value ctfconv_value_member(ctfconv_value value, const char *name)
 {
-    for (size_t i = 0; value.type && i < value.type->member_count; i++) {
-        bool is_variant = value.type->kind == CTFCONV_VARIANT;
-        if (g_str_equal(value.type->members[i].name, name) &&
-            (!is_variant || value.slots->bits == i))
-            return ctfconv_value_part(value, is_variant ? 0 : i);
-    }
-    return ABSENT;
+    size_t index = value.type ? model_member_index(value.type, name) : SIZE_MAX;
+    if (is_a(value, CTFCONV_VARIANT, CTFCONV_VARIANT))
+        index = index == value.slots->bits ? 0 : SIZE_MAX;
+    return ctfconv_value_part(value, index);
 }
 
 size_t ctfconv_value_count(ctfconv_value value)
@@ -65,9 +62,12 @@ ctfconv_value ctfconv_value_part(ctfconv_value value, size_t index)
     return (ctfconv_value){type->members[index].type, value.slots};
 }
 
-ctfconv_value ctfconv_value_next(ctfconv_value element)
+ctfconv_value ctfconv_value_next(ctfconv_value value, size_t index, ctfconv_value before)
 {
-    return (ctfconv_value){element.type, model_pass_over(element.type, 1, element.slots)};
+    if (index == 0 || index >= ctfconv_value_count(value))
+        return ctfconv_value_part(value, index);
+    return (ctfconv_value){value.type->element ?: value.type->members[index].type,
+                           model_pass_over(before.type, 1, before.slots)};
 }
 
 int64_t ctfconv_value_integer(ctfconv_value value)

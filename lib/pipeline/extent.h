@@ -4,7 +4,8 @@
 
 #include "lib/pipeline/inputs.h"
 
-/* It is about that of the events, and always the same. If there are none, it ends before it begins.
+/*
+ * It is about that of the events, and always the same. If there are none, it ends before it begins.
  */
 bool extent_find(const inputs *opened, ctfconv_period *whole, GError **error);
 

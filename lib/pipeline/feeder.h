@@ -11,8 +11,10 @@
 
 typedef struct feeder feeder;
 
-/* What belongs to one thread: chiefly the spare batches that it would rather reuse. It starts
- * zeroed. */
+/*
+ * What belongs to one thread: chiefly the spare batches that it would rather reuse. It starts
+ * zeroed.
+ */
 typedef struct {
     ctfconv_batch *batches[32];
     size_t count;
@@ -44,7 +46,8 @@ bool feeder_awaits(const feeder *self, size_t stream);
 uint64_t feeder_bytes_read(const feeder *self);
 void feeder_recycle(feeder *self, feeder_hand *hand, ctfconv_batch *batch);
 void feeder_empty_hand(feeder *self, feeder_hand *hand);
-/* Does the most urgent piece of work ahead, leaving the monitor meanwhile. False if there is none.
+/*
+ * Does the most urgent piece of work ahead, leaving the monitor meanwhile. False if there is none.
  */
 bool feeder_work_ahead(feeder *self, feeder_hand *hand);
 

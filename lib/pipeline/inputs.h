@@ -49,8 +49,10 @@ int64_t inputs_horizon(const inputs *self);
 /* Takes in what live inputs have got, and says whether there are new classes or streams. */
 bool inputs_refresh(inputs *self);
 
-/* Adds the classes that exist so far, and returns the names of all that may. No framing may be
- * going on. */
+/*
+ * Adds the classes that exist so far, and returns the names of all that may. No framing may be
+ * going on.
+ */
 ctfconv_names inputs_list_names(const inputs *self, bool wants_fields, GPtrArray *classes);
 
 #endif

@@ -1,4 +1,5 @@
-/* A conversion runs on a thread of its own. Its output lends each chunk to the caller, and waits.
+/*
+ * A conversion runs on a thread of its own. Its output lends each chunk to the caller, and waits.
  */
 #include "lib/pipeline/conversion.h"
 #include "lib/pipeline/monitor.h"

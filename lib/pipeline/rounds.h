@@ -8,8 +8,10 @@
 
 #include "lib/pipeline/workers.h"
 
-/* Brings the clocks, the transform, the selection and the output's setup up to date with the
- * inputs. */
+/*
+ * Brings the clocks, the transform, the selection and the output's setup up to date with the
+ * inputs.
+ */
 bool rounds_bind(const pipeline *line, inputs *opened, ctfconv_output_setup *setup, GError **error);
 
 /* Gives the line its feeder and merge for as long as it runs. */

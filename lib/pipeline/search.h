@@ -1,4 +1,5 @@
-/* Turns what the user named into sources: searches folders, unpacks archives, and detects formats.
+/*
+ * Turns what the user named into sources: searches folders, unpacks archives, and detects formats.
  */
 #ifndef PIPELINE_SEARCH_H
 #define PIPELINE_SEARCH_H

@@ -14,7 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(selection, selection_free)
 bool selection_is_active(const selection *self);
 uint64_t selection_limit(const selection *self);
 
-/* Works out what depends on the inputs, and sets the setup's names. Comes before the output opens.
+/*
+ * Works out what depends on the inputs, and sets the setup's names. Comes before the output opens.
  */
 bool selection_bind(selection *self, const inputs *opened, ctfconv_output_setup *setup,
                     GError **error);
@@ -28,7 +29,8 @@ ctfconv_period selection_period(const selection *self, const ctfconv_stream *str
 /* Removes the unwanted events and losses from a batch. */
 void selection_apply(const selection *self, const ctfconv_stream *stream, ctfconv_batch *batch);
 
-/* A transform must see the events that come before the wanted ones. The second call removes them.
+/*
+ * A transform must see the events that come before the wanted ones. The second call removes them.
  */
 void selection_defer(selection *self);
 void selection_catch_up(const selection *self, ctfconv_chunk *chunk);

@@ -4,8 +4,10 @@
 
 #include "lib/pipeline/inputs.h"
 
-/* Applies --clock-offset, --clock-offset-ns, --clock-force-correlate and --input-offset, once to
- * each clock. */
+/*
+ * Applies --clock-offset, --clock-offset-ns, --clock-force-correlate and --input-offset, once to
+ * each clock.
+ */
 bool timeline_adjust(inputs *opened, const ctfconv_settings *settings, GError **error);
 
 /* Fails unless the times of all streams can be compared. */

@@ -27,8 +27,10 @@ typedef struct {
     ctfconv_progress progress;   /* as of the last chunk that was committed */
 } pipeline;
 
-/* Runs a round, until its chunks are committed or there is an error. The caller is one of the
- * threads. */
+/*
+ * Runs a round, until its chunks are committed or there is an error. The caller is one of the
+ * threads.
+ */
 bool workers_run(pipeline *line, GError **error);
 
 /* False if the user has asked to end without finishing. */

@@ -68,8 +68,12 @@ static bool put_conversion(pairing *self, printf_conversion conversion)
     return true;
 }
 
-void print_message(print_builder *builder, const char *format, const ctfconv_type *arguments,
-                   bool is_terminal)
+/*
+ * The format takes the members of `arguments` in order; those left over are passed by. A conversion
+ * that has no member, or means nothing here, is printed as it stands. `%n` prints nothing.
+ */
+static void print_message(print_builder *builder, const char *format, const ctfconv_type *arguments,
+                          bool is_terminal)
 {
     pairing self = {builder, arguments->members, arguments->members + arguments->member_count,
                     is_terminal};

@@ -13,13 +13,6 @@ struct ctfconv_message {
 /* False, having added nothing, if the class has no message. The tape is left anywhere. */
 bool print_message_of(print_builder *builder, const ctfconv_event_class *class, bool is_terminal);
 
-/*
- * The format takes the members of `arguments` in order; those left over are passed by. A conversion
- * that has no member, or means nothing here, is printed as it stands. `%n` prints nothing.
- */
-void print_message(print_builder *builder, const char *format, const ctfconv_type *arguments,
-                   bool is_terminal);
-
 /* One conversion, of a number or a string that follows its width and precision on the tape. */
 void print_converted(print_builder *builder, printf_conversion conversion,
                      const ctfconv_type *type);

@@ -153,8 +153,10 @@ static bool do_types_suit(test_kind kind, const ctfconv_type *left, const ctfcon
            (kind < TEST_MATCHES && left->kind <= CTFCONV_FLOAT && right->kind <= CTFCONV_FLOAT);
 }
 
-/* Leaves the node's function NULL if it can never hold. A bare word that is no field may be a
- * label. */
+/*
+ * Leaves the node's function NULL if it can never hold. A bare word that is no field may be a
+ * label.
+ */
 static condition_fit make_test(ctfconv_arena *arena, const expression *test,
                                const ctfconv_event_class *class, node *made)
 {

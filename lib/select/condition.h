@@ -19,7 +19,8 @@ const condition *condition_compile(ctfconv_arena *arena, const expression *sourc
 
 /* The rest is for checking an expression. */
 
-/* "packet", "context" or "fields" may come first, as in JSON. Otherwise the payload is tried first.
+/*
+ * "packet", "context" or "fields" may come first, as in JSON. Otherwise the payload is tried first.
  */
 model_path condition_find_field(ctfconv_arena *arena, const operand *field,
                                 const ctfconv_event_class *class);

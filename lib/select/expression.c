@@ -11,12 +11,12 @@
 
 #define WORD G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
-enum { MOST_TESTS = 4000 };
+enum { MOST_TESTS = 4000, MOST_DEPTH = 100 };
 
 typedef struct {
     ctfconv_arena *arena;
     const char *text, *at;
-    unsigned tests;
+    unsigned tests, depth;
     GError **error;
 } parser;
 
@@ -174,17 +174,20 @@ static const expression *read_list(parser *self, test_kind kind);
 
 static const expression *read_test(parser *self)
 {
-    if (++self->tests > MOST_TESTS) {
-        g_set_error(self->error, CTFCONV_ERROR, CTFCONV_ERROR_OPTION,
-                    "--where: it has more parts than the limit of %d", MOST_TESTS);
+    if (++self->tests > MOST_TESTS || self->depth > MOST_DEPTH) {
+        g_set_error(
+            self->error, CTFCONV_ERROR, CTFCONV_ERROR_OPTION,
+            "--where: it has more parts than the limit of %d, or more than %d within each other",
+            MOST_TESTS, MOST_DEPTH);
         return NULL;
     }
-    if (accept(self, "!")) {
-        const expression *inner = read_test(self);
-        return inner ? make(self, (expression){TEST_NOT, .parts = {inner}}) : NULL;
-    }
-    if (accept(self, "(")) {
-        const expression *inner = read_list(self, TEST_OR);
+    bool is_negated = accept(self, "!");
+    if (is_negated || accept(self, "(")) {
+        self->depth++;
+        const expression *inner = is_negated ? read_test(self) : read_list(self, TEST_OR);
+        self->depth--;
+        if (inner && is_negated)
+            return make(self, (expression){TEST_NOT, .parts = {inner}});
         return inner && expect(self, accept(self, ")"), "\")\"") ? inner : NULL;
     }
     expression *test = ctfconv_arena_new0(self->arena, expression, 1);

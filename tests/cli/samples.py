@@ -1,4 +1,4 @@
-"""A small valid trace in each format. Every event has a number of its own, which is also its time."""
+"""A small valid trace in each format. Every event has its own number, which is also its time."""
 import io
 import tarfile
 import zipfile

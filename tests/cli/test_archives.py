@@ -37,7 +37,8 @@ class Archives(Case):
         (self.folder / "tmp").mkdir()
 
     def run_ctfconv(self, *arguments, **options):
-        output = super().run_ctfconv(*arguments, env={"TMPDIR": str(self.folder / "tmp")}, **options)
+        output = super().run_ctfconv(*arguments, env={"TMPDIR": str(self.folder / "tmp")},
+                                     **options)
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
         return output
 
@@ -54,7 +55,8 @@ class Archives(Case):
                            for suffix, compress in COMPRESSORS.items()}}
             for suffix, archive in archives.items():
                 with self.subTest(name, suffix=suffix):
-                    self.assertEqual(self.events(*options, self.write(f"a.{suffix}", archive)), truth)
+                    self.assertEqual(self.events(*options, self.write(f"a.{suffix}", archive)),
+                                     truth)
                     self.assertEqual(self.events(*options, "-", input=archive), truth)
 
     def test_a_lone_file_can_be_compressed_in_several_parts_or_piped(self):

@@ -145,7 +145,8 @@ class Untidy(SampleCase):
     def test_a_first_packet_of_the_wrong_class_costs_only_itself(self):
         text = bare_metadata("".join(
             f"stream {{ id = {n}; packet.context := struct {{ u8 packet_size; }}; }};"
-            f"event {{ stream_id = {n}; fields := struct {{ u8 n; }}; }};" for n in (0, 1))).replace(
+            f"event {{ stream_id = {n}; fields := struct {{ u8 n; }}; }};"
+            for n in (0, 1))).replace(
                 "le;", "le; packet.header := struct { u32 magic; u8 stream_id; };")
         stream = b"".join(harness.MAGIC + bytes([n == 0, 56, n]) for n in range(3))
         self.assertEqual(self.fields(self.trace(text, stream), status=3), [{"n": 1}, {"n": 2}])

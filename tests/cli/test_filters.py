@@ -74,7 +74,8 @@ class Filters(Case):
         for begin, end, first, last in (
                 ("+200ms", "+0.25s", start + 200_000_000, start + 250_000_000),
                 ("+1500us", "+0.005m", start + 1_500_000, start + 300_000_000),
-                ("1970-01-01T00:00:01.1Z", "1970-01-01T05:30:01,2+05:30", 1_100_000_000, 12 * 10**8),
+                ("1970-01-01T00:00:01.1Z", "1970-01-01T05:30:01,2+05:30",
+                 1_100_000_000, 12 * 10**8),
                 ("19700101T000001.5Z", "1969-12-31 16:00:01.55-08", 15 * 10**8, 155 * 10**7)):
             self.assert_selects(lambda event: first <= event["ts"] <= last, "-b", begin, "-e", end)
 
@@ -94,7 +95,8 @@ class Filters(Case):
                 ("--where=comm < 3", "the types of comm and 3"),
                 ("--where=(ret == 1", '")" should follow'),
                 ("--where=ret == 1 and n", "column 10"),
-                ("--where=" + "(" * 9000, "limit of 4000"),
+                ("--where=" + "(" * 9000, "more than 100 within"),
+                ("--where=" + "n||" * 9000, "limit of 4000"),
                 ("--event=pay", 'did you mean "shop:pay"?'),
                 ("--exclude-event=tock", 'did you mean "tick"?'),
                 ("--shard=3/2", "I from 1 to N"), ("--begin=+5 weeks", "is not a time")):
@@ -125,7 +127,8 @@ class EveryInput(Case):
             log.add("count", time, 1, 2)
         self.write("trace-events", qemu_log.DECLARATIONS)
         self.write("ring/cpu0", ring_pages.Ring().ticks(times[:3000]))
-        return [self.trace(shop.METADATA, *shop.streams(20000)), "ring", self.write("log", log.data),
+        return [self.trace(shop.METADATA, *shop.streams(20000)), "ring",
+                self.write("log", log.data),
                 self.write("6.dat", kernel.version_6(cpus)),
                 self.write("7.dat", kernel.version_7(cpus, method="zlib"))]
 

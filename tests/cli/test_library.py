@@ -22,7 +22,8 @@ class Installed(Case):
     def setUpClass(cls):
         """It installs into a folder, and then says that folder was the prefix."""
         cls.stage = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        subprocess.run(["make", "-s", "-C", Path(CTFCONV).parent, "install", f"DESTDIR={cls.stage}"],
+        subprocess.run(["make", "-s", "-C", Path(CTFCONV).parent, "install",
+                        f"DESTDIR={cls.stage}"],
                        check=True, capture_output=True, env={**os.environ, "MAKEFLAGS": ""})
         description = next(cls.stage.glob("**/ctfconv.pc"))
         description.write_text(re.sub(r"(?m)^(\w+=)/", rf"\1{cls.stage}/", description.read_text()))

@@ -63,9 +63,11 @@ class Limits(Capped):
             f"typedef struct {{ t{n} a; t{n} b; }} t{n + 1};" for n in range(60))
         self.meets("more than the limit", self.trace(one_event("t60 x;", doubling)), megabytes=768)
         aliases = [{"type": "field-class-alias", "name": f"t{n + 1}",
-                    "field-class": structure_of([("a", f"t{n}"), ("b", f"t{n}")])} for n in range(60)]
+                    "field-class": structure_of([("a", f"t{n}"), ("b", f"t{n}")])}
+                   for n in range(60)]
         self.meets("limit", self.trace(fragments(
-            {"type": "field-class-alias", "name": "t0", "field-class": fixed("unsigned-integer", 8)},
+            {"type": "field-class-alias", "name": "t0",
+             "field-class": fixed("unsigned-integer", 8)},
             *aliases, {"type": "data-stream-class"},
             {"type": "event-record-class", "payload-field-class": "t60"})), megabytes=768)
 
@@ -93,14 +95,16 @@ class Limits(Capped):
         kernel = kernel_trace.ticking()
         file = kernel.version_7([kernel_trace.ticks(kernel, [1])], method="zlib")
         at = file.index(struct.pack("<I", 4096) + b"x")
-        self.meets("isn't of the size", self.write("t.dat", file[:at] + b"\xff" * 4 + file[at + 4:]),
+        self.meets("isn't of the size",
+                   self.write("t.dat", file[:at] + b"\xff" * 4 + file[at + 4:]),
                    status=3, megabytes=32)
 
     def test_the_decompressed_size(self):
         frame = subprocess.run(["zstd", "-c"], input=bytes(1 << 26), stdout=subprocess.PIPE,
                                check=True).stdout
         self.meets("limit of 1 GiB plus 200 times", self.write("bomb.zst", frame * 1000))
-        text = one_event("u8 n;", "stream { packet.context := struct { u8 compression_scheme; }; };")
+        text = one_event("u8 n;",
+                         "stream { packet.context := struct { u8 compression_scheme; }; };")
         self.meets("limit of 256 MiB", self.trace(text, b"\2" + gzip.compress(bytes(1 << 24)) * 99),
                    status=3, megabytes=1024)
 

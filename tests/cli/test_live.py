@@ -104,7 +104,7 @@ class MockRelay(Case):
         self.assertTrue((self.folder / "ctf/metadata").exists())
         self.assertIn("late", (self.folder / "stats").read_text())
         self.assertIn(b"word", (self.folder / "perfetto").read_bytes())
-        self.assertIn(",hi", (self.folder / "csv/late.csv").read_text())
+        self.assertIn(',"hi"', (self.folder / "csv/late.csv").read_text())
 
     def test_selections_and_offsets_apply(self):
         def relay():

@@ -23,7 +23,7 @@ event { name = "shop:lock_release"; id = 5; };
 
 
 def options_in(text):
-    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text))
+    return set(re.findall(r"(?<!-)--[a-z][a-z-]+", text))
 
 
 class Commands(Case):
@@ -86,7 +86,8 @@ class Options(Case):
         script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
                   '_ctfconv "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')
         return subprocess.check_output(
-            ["bash", "-c", script, ROOT / "completions/ctfconv", CTFCONV, *words], text=True).split()
+            ["bash", "-c", script, ROOT / "completions/ctfconv", CTFCONV, *words],
+            text=True).split()
 
     def test_the_help_starts_with_examples_and_has_groups(self):
         self.assertRegex(self.help, r"\AUsage: .*\n.*\n\nExamples:\n(.+\n)+\nInput and output:\n")

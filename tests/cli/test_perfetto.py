@@ -1,4 +1,4 @@
-"""-o perfetto, read back by a small decoder here and, where it is installed, by Perfetto's engine."""
+"""-o perfetto, read back by a decoder here and, where it is installed, by Perfetto's engine."""
 import os
 import shlex
 import struct
@@ -62,7 +62,8 @@ def slices_of(data):
     packets = [decode(each) for each in decode(data)[1]]
     for each in packets:
         for kind, entries in decode(b"".join(each[12])).items():
-            names[kind].update((entry[1][0], entry[2][0].decode()) for entry in map(decode, entries))
+            names[kind].update((entry[1][0], entry[2][0].decode())
+                               for entry in map(decode, entries))
         for track in map(decode, each[60]):
             thread = decode(b"".join(track[4]))
             tracks[track[1][0]] = tuple(thread[1] + thread[2]) or b"".join(track[2]).decode()
@@ -82,8 +83,9 @@ class PerfettoCase(Case):
     def happening(self, *events):
         """Takes the names of events, at the times 1, 2 and so on; a pair has a thread too."""
         events = [each if isinstance(each, tuple) else (each, 7) for each in events]
-        return self.trace(TEXT, packet([struct.pack("<BQBBB", NAMES.index(name) + 1, time, 5, tid, time % 256)
-                                        for time, (name, tid) in enumerate(events, 1)]))
+        return self.trace(TEXT, packet([
+            struct.pack("<BQBBB", NAMES.index(name) + 1, time, 5, tid, time % 256)
+            for time, (name, tid) in enumerate(events, 1)]))
 
     def kernel(self):
         kernel = kernel_trace.ticking()
@@ -108,7 +110,8 @@ class Slices(PerfettoCase):
         trace = self.happening("syscall_entry_x", "b.begin", ("a_entry", 8), "b.end",
                                "syscall_exit_x", ("a_exit", 8))
         self.assertEqual(self.slices(trace), [
-            [(5, 7), "syscall_x", 1, 4, {"n": 1, "ret": 5}], [(5, 7), "b", 2, 2, {"n": 2, "end_n": 4}],
+            [(5, 7), "syscall_x", 1, 4, {"n": 1, "ret": 5}],
+            [(5, 7), "b", 2, 2, {"n": 2, "end_n": 4}],
             [(5, 8), "a", 3, 3, {"n": 3, "end_n": 6}]])
 
     def test_what_has_no_partner_is_an_instant(self):
@@ -118,7 +121,8 @@ class Slices(PerfettoCase):
 
     def test_a_slice_whose_end_was_lost_ends_with_its_parent_or_the_next_system_call(self):
         trace = self.happening("syscall_entry_x", "syscall_entry_x", "a_entry", "syscall_exit_x")
-        self.assertEqual(self.shapes(trace), [("syscall_x", 1, 1), ("syscall_x", 2, 2), ("a", 3, 1)])
+        self.assertEqual(self.shapes(trace),
+                         [("syscall_x", 1, 1), ("syscall_x", 2, 2), ("a", 3, 1)])
 
     def test_slices_beyond_perfettos_depth_become_instants(self):
         shapes = self.shapes(self.happening(*["a_entry"] * 260, *["a_exit"] * 260))
@@ -127,7 +131,8 @@ class Slices(PerfettoCase):
 
     def test_the_users_own_pairs_may_cross_others(self):
         trace = self.happening("a_entry", "p:ask", "a_exit", "p:answer")
-        self.assertEqual(self.shapes("--slice=p:ask:p:answer", trace), [("a", 1, 2), ("p:ask", 2, 2)])
+        self.assertEqual(self.shapes("--slice=p:ask:p:answer", trace),
+                         [("a", 1, 2), ("p:ask", 2, 2)])
         self.refuses('did you mean "p:answer"', "-o", "perfetto", "--slice=p:ask:p:anser", trace)
 
     def test_fields_are_the_arguments_and_the_bytes_never_depend_on_the_threads(self):
@@ -158,8 +163,10 @@ class Engine(PerfettoCase):
     def test_slices_and_their_threads(self):
         self.assertEqual(self.ask(
             self.happening("a_entry", "lone_start", "a_exit"),
-            "select s.name, dur, depth, tid, pid from slice s join thread_track t on track_id = t.id "
-            "join thread using (utid) join process using (upid)"), ["a|2|0|7|5", "lone_start|0|1|7|5"])
+            "select s.name, dur, depth, tid, pid from slice s "
+            "join thread_track t on track_id = t.id "
+            "join thread using (utid) join process using (upid)"),
+            ["a|2|0|7|5", "lone_start|0|1|7|5"])
 
     def test_scheduling(self):
         self.assertEqual(self.ask(self.kernel(), "select ts, dur, cpu, name, end_state, priority "

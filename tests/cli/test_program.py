@@ -85,7 +85,8 @@ class Progress(Case):
 
     def test_a_long_run_shows_a_bar_and_erases_it(self):
         self.assertRegex(self.on_screen(pause=0.8),
-                         r"\A\r\[=* *\] +\d+%  [\d.]+k events  [\d.]+.?B/s  \d+:\d\d left.*\r +\r\Z")
+                         r"\A\r\[=* *\] +\d+%  [\d.]+k events  "
+                         r"[\d.]+.?B/s  \d+:\d\d left.*\r +\r\Z")
 
     def test_the_option_overrides_and_a_short_run_shows_none(self):
         self.assertEqual(self.on_screen("--progress=never", pause=0.8), "")

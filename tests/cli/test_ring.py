@@ -23,9 +23,11 @@ class Reader(Case):
         for order, name in (("<", "le"), (">", "be")):
             ring = Ring(order, 128)
             pages = (ring.page(ring.stamp(0, 10**9), ring.entry(3, 1, 9, 10, 11),
-                               ring.entry(1, 1, 2), ring.entry(4, 0, 3) + b"abc\xff\xff\xff\xff\xff") +
+                               ring.entry(1, 1, 2),
+                               ring.entry(4, 0, 3) + b"abc\xff\xff\xff\xff\xff") +
                      ring.page(ring.entry(5, 1, 5, 0x20, 2**64 - 1, 255, 0x99, 3, 7)))
             events = self.events(f"--byte-order={name}", "--page-size=128", self.ring(pages))
+            self.assertEqual(self.events("--page-size=128", self.ring(pages)), events)
             self.assertEqual([(event["ts"] - 10**9, event["name"], event["fields"])
                               for event in events], [
                 (1, "large_blob", {"length": 9, "address": 10, "free": 11}),
@@ -34,7 +36,8 @@ class Reader(Case):
                                              "args": [2**64 - 1, 255, 0x99, 3, 7]})])
 
     def test_cpus_merge_in_time(self):
-        events = self.events(self.ring(RING.ticks(range(1, 9000, 2)), RING.ticks(range(0, 9000, 2))))
+        events = self.events(self.ring(RING.ticks(range(1, 9000, 2)),
+                                       RING.ticks(range(0, 9000, 2))))
         self.assertEqual([(event["ts"], event["packet"]["cpu_id"]) for event in events],
                          [(time, 1 - time % 2) for time in range(9000)])
 
@@ -143,7 +146,8 @@ class Writer(Case):
                 static char changing[] = "old";
                 int n = -1;
                 ascii_marker(ring, "none");
-                ascii_marker(ring, "%d %ld %c %s %d%d%d%d\n", n--, -5L, 'c', "constant", 1, 2, 3, 4);
+                ascii_marker(ring, "%d %ld %c %s %d%d%d%d\n", n--, -5L, 'c', "constant",
+                             1, 2, 3, 4);
                 ascii_marker(ring, "%d %s", n, changing);
                 ctfconv_ring_time_stamp(ring);
                 ctfconv_ring_large_blob(ring, (void *)8, 9, NULL);""", compiler=compiler)

@@ -41,7 +41,8 @@ class Tables(ShopCase):
                 "ts": event["ts"], "stream": event["stream"], "cpu": event["packet"]["cpu"],
                 "n": event["context"]["n"], "comm": f["comm"], "ret": f["ret"],
                 "state": f["state"]["label"] or "", "state.value": f["state"]["value"],
-                "count": f["count"], "items": str(f["items"]).replace(" ", ""), "at.x": f["at"]["x"],
+                "count": f["count"], "items": str(f["items"]).replace(" ", ""),
+                "at.x": f["at"]["x"],
                 "at.y[0]": 7, "at.y[1]": f["at"]["y"][1], "big": f["big"]}.items()}
             for event in self.named("shop:order") for f in [event["fields"]]])
         self.assertEqual([(row["with.cash"], row["with.card"], float(row["sum"]))
@@ -70,12 +71,14 @@ class Tables(ShopCase):
             event { name = "../../x"; id = 0; fields := struct {
                 string ts; enum : u8 { "=A1" } e; string all[17]; }; };
             event { name = "../../X"; id = 1; fields := struct { string s; }; };"""),
-                   b"".join(b"\0" + text + b'\0\0="\0' + bytes(16) for text in texts) + b"\1a\xff\0",
+                   b"".join(b"\0" + text + b'\0\0="\0' + bytes(16) for text in texts) +
+                   b"\1a\xff\0",
                    name="evil")
         self.text("-o", "csv", "-w", "out", "evil")
         self.assertEqual(sorted(os.listdir(self.folder / "out")), ["_._.._X-2.csv", "_._.._x.csv"])
         rows = self.table("out/_._.._x.csv")
-        self.assertEqual([row["fields.ts"] for row in rows], ["'" + text.decode() for text in texts])
+        self.assertEqual([row["fields.ts"] for row in rows],
+                         ["'" + text.decode() for text in texts])
         self.assertEqual((rows[0]["e"], json.loads(rows[0]["all"])[0]), ("'=A1", '="'))
         self.assertEqual(self.table("out/_._.._X-2.csv")[0]["s"], "a\ufffd")
 
@@ -105,7 +108,8 @@ class Summary(ShopCase):
                            ticks(0, 1, 2) + ticks(99, number=1, discarded=7) + b"noise", name="t")
         text = self.text("-o", "stats", trace, status=3)
         for line in (r"producer  a\eb, on box", "duration  0.000000099 s", "rate      █▄    ",
-                     "lost      7 events and 0 packets, in 1 place", "damaged   5 bytes, in 1 place",
+                     "lost      7 events and 0 packets, in 1 place",
+                     "damaged   5 bytes, in 1 place",
                      "           4 100.0%  tick"):
             self.assertIn("\n" + line, text)
 

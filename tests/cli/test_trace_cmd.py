@@ -14,7 +14,8 @@ FIELDS = [("int i", "i"), ("s16 h", "h"), ("u8 b", "B"), ("u8 pad", "B"), ("u64 
           ("__data_loc char[] text", "@"), ("__data_loc u8[] data", "@")]
 FORMATS = [
     '"%d %5d %-5d| %05d %u %x %#x %#o %hhd %ld", ' + ", ".join(["REC->i"] * 10),
-    '"%d %hd %lld %llu %020llx %.3d %*d", REC->h, REC->h, REC->q, REC->q, REC->q, REC->b, 4, REC->b',
+    '"%d %hd %lld %llu %020llx %.3d %*d", REC->h, REC->h, REC->q, REC->q, '
+    'REC->q, REC->b, 4, REC->b',
     '"%p %20p %ps %pS %pf %pK", ' + ", ".join(["REC->p"] * 6),
     '"%s|%10s|%-10s|%.2s|%.*s|%s", ' + "REC->name, " * 4 + "3, __get_str(text), __get_str(text)",
     '"%llu %llu %d %llx", REC->q / 3 + REC->i * 2 - 1, REC->q >> 3 | REC->b << 2, '
@@ -118,7 +119,8 @@ class OnItsOwn(harness.Case):
     def test_any_input_can_be_printed_in_the_style(self):
         trace = self.trace(harness.metadata(), harness.ticks(5, stream=3))
         self.assertEqual(self.text("--style=trace-cmd", trace),
-                         "           <...>-0     [003]     0.000000005: tick:                 n=5\n")
+                         "           <...>-0     [003]     0.000000005: "
+                         "tick:                 n=5\n")
 
 
 if __name__ == "__main__":

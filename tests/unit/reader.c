@@ -63,7 +63,7 @@ START_TEST(every_kind_of_field_can_be_read_and_a_missing_one_is_absent)
                   choice = ctfconv_event_field(event, "v");
     ck_assert_uint_eq(ctfconv_value_count(words), 2);
     ck_assert(says(ctfconv_value_part(words, 1), "bc") &&
-              says(ctfconv_value_next(ctfconv_value_part(words, 0)), "bc"));
+              says(ctfconv_value_next(words, 1, ctfconv_value_part(words, 0)), "bc"));
     ck_assert(says(ctfconv_value_member(choice, "text"), "xy"));
 
     ck_assert(!ctfconv_value_member(choice, "number").type && !ctfconv_value_part(words, 2).type);

@@ -1,4 +1,5 @@
-/* The top-level objects: the preamble, aliases, and the classes of trace, clock, stream and event.
+/*
+ * The top-level objects: the preamble, aliases, and the classes of trace, clock, stream and event.
  */
 #include "formats/ctf/ctf2/parser.h"
 

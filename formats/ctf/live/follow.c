@@ -1,4 +1,5 @@
-/* A file's size is set to where its last whole packet ends, so the decoder never sees half of one.
+/*
+ * A file's size is set to where its last whole packet ends, so the decoder never sees half of one.
  */
 #include "formats/ctf/live/follow.h"
 

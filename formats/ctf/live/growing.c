@@ -96,8 +96,10 @@ void ctf_growing_describe(ctf_growing_trace *self, ctfconv_file *metadata,
              : NULL;
     if (!layout)
         return;
-    /* Metadata that ends before its streams do gets a stream class by default, which isn't the true
-     * one. */
+    /*
+     * Metadata that ends before its streams do gets a stream class by default, which isn't the true
+     * one.
+     */
     const ctf_stream_layout *first = layout->streams->len ? layout->streams->pdata[0] : NULL;
     if (!old &&
         (!first || (!first->packet_context && !first->event_header && first->events->len == 0)))

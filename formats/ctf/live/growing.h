@@ -14,7 +14,8 @@ typedef struct {
 /* It lives as long as `arena`. */
 ctf_growing_trace *ctf_growing_new(ctfconv_arena *arena, const char *path, const char *below);
 
-/* Takes all the metadata that there is so far. While there is an objection, hold the packets back.
+/*
+ * Takes all the metadata that there is so far. While there is an objection, hold the packets back.
  */
 void ctf_growing_describe(ctf_growing_trace *self, ctfconv_file *metadata,
                           ctfconv_input_setup *setup);

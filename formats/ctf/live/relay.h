@@ -33,8 +33,10 @@ void relay_greet(io_socket *relay);
 /* Of relay_session. */
 GArray *relay_list_sessions(io_socket *relay);
 
-/* Both add relay_streams. The first returns NULL, or why not; the second whether the session goes
- * on. */
+/*
+ * Both add relay_streams. The first returns NULL, or why not; the second whether the session goes
+ * on.
+ */
 const char *relay_attach(io_socket *relay, uint64_t session, GArray *streams);
 bool relay_get_new_streams(io_socket *relay, uint64_t session, GArray *streams);
 

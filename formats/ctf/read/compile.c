@@ -1,4 +1,5 @@
-/* Compiles scopes to decode programs. Neighbouring numbers become one block with one bounds check.
+/*
+ * Compiles scopes to decode programs. Neighbouring numbers become one block with one bounds check.
  */
 #include "formats/ctf/read/program.h"
 

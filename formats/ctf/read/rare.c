@@ -23,7 +23,8 @@ static char *put_bytes(ctf_machine *machine, size_t length)
     return (char *)machine->tape_end;
 }
 
-/* The blob has the number's bytes in its own order. Only the most significant one may be partial.
+/*
+ * The blob has the number's bytes in its own order. Only the most significant one may be partial.
  */
 static ctf_result read_wide(ctf_machine *machine, uint64_t position, const ctf_field *field)
 {
@@ -83,7 +84,8 @@ static void deliver(ctf_machine *machine, const ctf_field *field, uint64_t bits,
         *machine->tape++ = value;
 }
 
-/* Seven bits to a byte, the lowest first. Beyond 64 there may only be zeros, or copies of the sign.
+/*
+ * Seven bits to a byte, the lowest first. Beyond 64 there may only be zeros, or copies of the sign.
  */
 static ctf_result read_variable(ctf_machine *machine, const ctf_field *field)
 {

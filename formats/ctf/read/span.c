@@ -273,7 +273,8 @@ static void decode_some(ctf_span *span, ctfconv_batch *batch)
         ctf_result lack = fill(&self);
         if (lack == CTF_DONE || span->is_waiting || batch->event_count > 0 ||
             span->offset != first_packet) {
-            /* Bytes that a full batch leaves over must be read again, so next time it takes fewer.
+            /*
+             * Bytes that a full batch leaves over must be read again, so next time it takes fewer.
              */
             size_t used = (size_t)(next_byte(span) - self.offset);
             span->appetite = lack == CTF_NO_TAPE || lack == CTF_NO_EVENT_ROOM

@@ -207,8 +207,10 @@ static bool take_packet(ctf_stream *self, ctf_scanner *scanner, ctf_span *span,
     return true;
 }
 
-/* Small packets are too many to look at each. What was lost among those that are passed goes
- * untold. */
+/*
+ * Small packets are too many to look at each. What was lost among those that are passed goes
+ * untold.
+ */
 static void leap_over_unwanted(ctf_stream *self, ctf_scanner *scanner, ctfconv_period wanted)
 {
     part *first = g_queue_peek_head(&self->parts);

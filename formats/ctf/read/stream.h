@@ -13,7 +13,8 @@ void ctf_stream_add_file(ctf_stream *stream, ctf_layout *layout, const ctf_curso
 
 /* Whether it is done with all of its files. */
 bool ctf_stream_is_idle(const ctf_stream *stream);
-/* Its file may grow. If that is one packet with no size, a half-written event is then waited for.
+/*
+ * Its file may grow. If that is one packet with no size, a half-written event is then waited for.
  */
 void ctf_stream_expect_more(ctf_stream *stream);
 /* Goes on with such a packet, now that it is longer. False if the stream has none. */

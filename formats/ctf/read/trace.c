@@ -110,7 +110,8 @@ static guint open_streams(ctf_trace *trace, const ctfconv_input_setup *setup, GP
     return setup->streams->len - before;
 }
 
-/* Tries again, now that the layout asks less. If that finds streams, its notices replace the old.
+/*
+ * Tries again, now that the layout asks less. If that finds streams, its notices replace the old.
  */
 static guint reopen_streams(ctf_trace *trace, const ctfconv_input_setup *setup, GPtrArray *notices,
                             const char *warning)

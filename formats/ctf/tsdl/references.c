@@ -22,7 +22,8 @@ bool tsdl_refer(tsdl_parser *parser, ctf_field *field, const tsdl_value *path)
     declaration->reference_place = path->place;
     declaration->anchor = 0;
 
-    /* A name means the nearest field where it is written, even if a typedef carries it elsewhere.
+    /*
+     * A name means the nearest field where it is written, even if a typedef carries it elsewhere.
      */
     g_autofree char *first = g_strndup(path->text, strcspn(path->text, "."));
     for (const tsdl_scope *scope = parser->scope; scope && !declaration->anchor;

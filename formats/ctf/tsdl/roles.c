@@ -1,5 +1,6 @@
 /* In TSDL, a field's name and its clock say what it means to the reader. */
 #include "formats/ctf/tsdl/parser.h"
+#include "lib/model/lookup.h"
 
 #include <string.h>
 
@@ -57,21 +58,12 @@ static bool make_blob(ctf_field *field, uint64_t least, uint64_t most)
     return true;
 }
 
-static bool has_member(const ctf_field *structure, const char *name)
-{
-    for (size_t i = 0; i < structure->type.member_count; i++) {
-        if (strcmp(structure->type.members[i].name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* Other readers give these names no meaning, so one that can't have its role is only a field. */
 static bool suits_packing(const walk *self, ctf_field *field)
 {
     if (field->role != CTF_ROLE_CHECKSUM)
         return is_unsigned(field);
-    return has_member(self->root, "checksum_scheme") &&
+    return model_member_index(&self->root->type, "checksum_scheme") != SIZE_MAX &&
            (is_unsigned(field) || make_blob(field, 1, CTF_MAX_CHECKSUM));
 }
 

@@ -152,7 +152,8 @@ ctf_field *tsdl_make_field(tsdl_parser *parser, const tsdl_type *type)
 
 bool tsdl_declare(tsdl_parser *parser, const tsdl_statement *statement, tsdl_taker take, void *data)
 {
-    /* A body is read once, since it may define names, and copied for each declarator but the last.
+    /*
+     * A body is read once, since it may define names, and copied for each declarator but the last.
      */
     ctf_field *base = NULL;
     for (const tsdl_declarator *declarator = statement->declarators; declarator;

@@ -1,4 +1,5 @@
-/* CTF 2's metadata, a fragment to a line. Plain numbers and strings are aliases, to keep it short.
+/*
+ * CTF 2's metadata, a fragment to a line. Plain numbers and strings are aliases, to keep it short.
  */
 #include "formats/ctf/text.h"
 #include "formats/ctf/vocabulary.h"

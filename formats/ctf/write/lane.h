@@ -52,7 +52,8 @@ size_t ctf_lane_add(ctf_lane *lane, const ctfconv_event *const *events, size_t c
 
 /* Writes a packet, if it holds enough. */
 bool ctf_lane_drain(ctf_lane *lane, GError **error);
-/* Writes all that it holds, in a packet that lasts until `end` at least, even if that is nothing.
+/*
+ * Writes all that it holds, in a packet that lasts until `end` at least, even if that is nothing.
  */
 bool ctf_lane_flush(ctf_lane *lane, uint64_t end, GError **error);
 

@@ -1,5 +1,6 @@
 /* TSDL's names are C's. Those of CTF 2 are any UTF-8. */
 #include "formats/ctf/write/names.h"
+#include "lib/io/names.h"
 
 #include "formats/ctf/tsdl/keywords.h"
 
@@ -13,14 +14,7 @@ const char *ctf_name_take(ctfconv_arena *arena, unsigned version, const char *te
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     if (version == 1)
         g_strcanon(valid, WORD_CHARACTERS, '_');
-    char *name = ctfconv_arena_string(arena, valid);
-    char *wanted = name;
-    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(taken, wanted));
-    while (g_hash_table_contains(taken, name))
-        name = ctfconv_arena_printf(arena, "%s_%u", wanted, 1 + ++number);
-    g_hash_table_insert(taken, name, NULL);
-    g_hash_table_insert(taken, wanted, GUINT_TO_POINTER(number));
-    return name;
+    return io_unique_name(arena, valid, '_', taken);
 }
 
 static bool is_identifier(const char *text)

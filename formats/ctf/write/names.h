@@ -5,8 +5,7 @@
 #include <ctfconv/arena.h>
 #include <stdbool.h>
 
-/* A name that is valid in this version of CTF, and that isn't yet taken. It takes it.
- * `taken` is from ctfconv_arena_names(), and remembers the number that each name got last. */
+/* A name that is valid in this version of CTF, made as io_unique_name() does. */
 const char *ctf_name_take(ctfconv_arena *arena, unsigned version, const char *text,
                           GHashTable *taken);
 

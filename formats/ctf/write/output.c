@@ -15,16 +15,15 @@ typedef struct {
     GHashTable *folders;         /* ctfconv_trace -> ctf_trace_folder */
     GHashTable *context_classes; /* ctfconv_stream_class -> ctfconv_event_class */
     GHashTable *declared;        /* the event classes that were declared before any was used */
-    GHashTable *folder_names;
+    io_file_names folder_names;
 
     ctf_stream_writer **writers; /* by stream number; NULL before a stream, and after it */
     size_t writer_room, current;
 } output;
 
-static GHashTable *new_safe_names(const output *self)
+static io_file_names new_safe_names(const output *self)
 {
-    GHashTable *names =
-        ctfconv_arena_adopt(self->arena, io_safe_names_new(), (GDestroyNotify)g_hash_table_unref);
+    io_file_names names = io_file_names_new(self->arena);
     io_safe_name("metadata", names);
     return names;
 }

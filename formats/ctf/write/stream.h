@@ -3,12 +3,13 @@
 #define CTF_WRITE_STREAM_H
 
 #include "formats/ctf/write/encode.h"
+#include "lib/io/names.h"
 
 /* What the streams of one trace share. */
 typedef struct {
     const ctfconv_trace *trace;
     const char *path;
-    GHashTable *file_names;
+    io_file_names file_names;
     uint64_t next_id; /* above that of every input stream */
     uint64_t digest;  /* of all that was written */
 } ctf_trace_folder;

@@ -1,0 +1,34 @@
+/* `fields THREADS INPUT` reads every value of every event through the library, and adds them up. */
+#include <ctfconv/ctfconv.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+static uint64_t add_up(ctfconv_value value)
+{
+    size_t length, count = ctfconv_value_count(value);
+    if (count == 0)
+        return ctfconv_value_bytes(value, &length) ? length
+                                                   : (uint64_t)ctfconv_value_integer(value);
+    ctfconv_value part = ctfconv_value_part(value, 0);
+    uint64_t sum = add_up(part);
+    for (size_t i = 1; i < count; i++)
+        sum += add_up(part = ctfconv_value_next(value, i, part));
+    return sum;
+}
+
+int main(int argc, const char **argv)
+{
+    if (argc != 3)
+        return 2;
+    g_autoptr(ctfconv_settings) settings = ctfconv_settings_new();
+    ctfconv_settings_add(settings, "jobs", argv[1]);
+    ctfconv_conversion conversion = {.inputs = argv + 2, .settings = settings};
+    ctfconv_reader *reader = ctfconv_reader_open(&conversion, NULL);
+    uint64_t sum = 0;
+    for (const ctfconv_event *event; reader && (event = ctfconv_reader_next(reader));) {
+        for (ctfconv_scope scope = CTFCONV_COMMON_CONTEXT; scope < CTFCONV_SCOPE_COUNT; scope++)
+            sum += add_up(ctfconv_event_scope(event, scope));
+    }
+    printf("%" PRIu64 "\n", sum);
+    return !reader || ctfconv_reader_close(reader, NULL) != CTFCONV_COMPLETE;
+}

@@ -10,6 +10,9 @@ AM_SILENT_RULES([yes])
 AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_CC
 AC_SYS_LARGEFILE
+AC_CHECK_SIZEOF([time_t])
+AS_IF([test "$ac_cv_sizeof_time_t" = 4],
+      [AC_DEFINE([_TIME_BITS], [64], [So that a 32-bit machine prints the years after 2037.])])
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
 AC_PROG_LEX([noyywrap])

@@ -18,7 +18,7 @@ typedef struct {
 static void find_last_time(log_stream *self, const char *start, const char *end)
 {
     for (const char *line = end; line > start; line--) {
-        const char *feed = memrchr(start, '\n', (size_t)(line - 1 - start));
+        const char *feed = memrchr(start, self->ending, (size_t)(line - 1 - start));
         line = feed ? feed + 1 : start;
         log_stamp stamp = log_read_stamp(line, end);
         if (stamp.length) {
@@ -37,7 +37,7 @@ ctfconv_span *log_frame(ctfconv_stream *stream, ctfconv_period wanted G_GNUC_UNU
     char *bytes = (char *)io_inflow_take(&self->inflow, &size, notices);
     if (!bytes)
         return NULL;
-    const char *feed = memrchr(bytes, '\n', size);
+    const char *feed = memrchr(bytes, self->ending, size);
     bool takes_all = self->inflow.has_ended || (!feed && size >= LONGEST_LINE);
     const char *end = takes_all ? bytes + size : feed ? feed + 1 : bytes;
     io_inflow_give_back(&self->inflow, (const uint8_t *)bytes, (size_t)(end - bytes), size);
@@ -90,9 +90,11 @@ bool log_decode(ctfconv_span *span, ctfconv_batch *batch)
     ctfconv_notices_move(batch->notices, self->notices);
     while (self->next < self->end) {
         const char *line = self->next,
-                   *end = memchr(line, '\n', (size_t)(self->end - line)) ?: self->end;
+                   *end =
+                       memchr(line, self->stream->ending, (size_t)(self->end - line)) ?: self->end;
         const char *next = end + (end < self->end);
-        end -= end > line && end[-1] == '\r';
+        while (end > line && end[-1] == '\r')
+            end--;
         if (is_blank(line, end) || put_line(self, batch, line, end)) {
             self->next = next;
             batch->advance += (uint64_t)(next - line);

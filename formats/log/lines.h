@@ -8,6 +8,7 @@ typedef struct {
     ctfconv_stream public;
     ctfconv_packet packet;
     const ctfconv_event_class *class;
+    char ending; /* of its lines: a carriage return only if it starts with no line feed */
 
     /* These are framing's alone. */
     io_inflow inflow;

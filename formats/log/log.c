@@ -10,12 +10,12 @@ static const ctfconv_option options[] = {
     {0},
 };
 
-static log_stamp find_first_stamp(const char *start, const char *end)
+static log_stamp find_first_stamp(const char *start, const char *end, char ending)
 {
     log_stamp stamp = {0};
     for (const char *line = start; line && !stamp.length; line = line ? line + 1 : NULL) {
         stamp = log_read_stamp(line, end);
-        line = memchr(line, '\n', (size_t)(end - line));
+        line = memchr(line, ending, (size_t)(end - line));
     }
     return stamp;
 }
@@ -76,7 +76,8 @@ static bool open_log(const ctfconv_input_setup *setup, ctfconv_arena *arena,
         return false;
     size_t skipped =
         io_starts_with((uint8_t *)start, size, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    log_stamp first = find_first_stamp(start + skipped, start + size);
+    char ending = !memchr(start, '\n', size) && size && memchr(start, '\r', size - 1) ? '\r' : '\n';
+    log_stamp first = find_first_stamp(start + skipped, start + size, ending);
 
     log_stream *self = ctfconv_arena_new0(arena, log_stream, 1);
     ctfconv_stream_set_path(arena, &self->public, source->path);
@@ -88,6 +89,7 @@ static bool open_log(const ctfconv_input_setup *setup, ctfconv_arena *arena,
         (ctfconv_packet){&self->public, .begin = CTFCONV_NO_INSTANT, .end = CTFCONV_NO_INSTANT};
     self->inflow = io_inflow_new(arena, &self->public, source->file, skipped);
     self->cycles = first.nanoseconds;
+    self->ending = ending;
     g_ptr_array_add(setup->streams, self);
     return true;
 }

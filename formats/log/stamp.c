@@ -14,6 +14,29 @@ static bool accept(reader *self, char byte)
     return is_there;
 }
 
+/* Text that was copied from a web page has no-break spaces. */
+static bool accept_blank(reader *self)
+{
+    bool is_wide = self->end - self->at > 1 && memcmp(self->at, "\u00A0", 2) == 0;
+    self->at += 2 * is_wide;
+    return is_wide || accept(self, ' ');
+}
+
+/* dmesg can colour the time, and a serial line can put its carriage return after its line feed. */
+static void pass_controls(reader *self)
+{
+    for (reader ahead = *self; accept(&ahead, '\r') || accept(&ahead, '\033');
+         self->at = ahead.at) {
+        if (ahead.at[-1] == '\r')
+            continue;
+        while (ahead.at < ahead.end &&
+               (g_ascii_isdigit(*ahead.at) || *ahead.at == '[' || *ahead.at == ';'))
+            ahead.at++;
+        if (!accept(&ahead, 'm'))
+            return;
+    }
+}
+
 HOT uint64_t read_number(reader *self, uint64_t most)
 {
     const char *start = self->at;
@@ -51,9 +74,10 @@ static uint64_t read_date(reader *self, uint64_t year)
 log_stamp log_read_stamp(const char *line, const char *end)
 {
     reader self = {line, end, true};
+    pass_controls(&self);
     if (!accept(&self, '['))
         return (log_stamp){0};
-    while (accept(&self, ' '))
+    while (accept_blank(&self))
         continue;
     uint64_t seconds = read_number(&self, 9000000000);
     bool is_date = self.at < end && *self.at == '-';
@@ -65,6 +89,7 @@ log_stamp log_read_stamp(const char *line, const char *end)
         fraction *= 10;
     if (!self.is_good || self.at - point > 10 || !accept(&self, ']'))
         return (log_stamp){0};
-    accept(&self, ' ');
+    accept_blank(&self);
+    pass_controls(&self);
     return (log_stamp){(size_t)(self.at - line), seconds * CTFCONV_SECOND + fraction, is_date};
 }

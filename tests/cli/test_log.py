@@ -33,7 +33,10 @@ class Logs(Case):
 
     def test_a_saved_file_reads_like_a_clean_one(self):
         clean = self.pairs(DMESG)
-        for saved in ("\ufeff" + DMESG, DMESG.replace("\n", "\r\n"), DMESG[:-1], DMESG + "\n \n"):
+        for saved in ("\ufeff" + DMESG, DMESG.replace("\n", "\r\n"), DMESG[:-1], DMESG + "\n \n",
+                      *(DMESG.replace("\n", ending) for ending in ("\r", "\n\r", "\r\r\n")),
+                      DMESG.replace("[ ", "[\xa0"),
+                      DMESG.replace("[ ", "\033[32m[ ").replace("0] ", "0] \033[0m")):
             self.assertEqual(self.pairs(saved), clean)
         self.refuses("this is UTF-16", "-i", "log", self.write("log", DMESG.encode("utf-16")))
 

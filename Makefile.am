@@ -353,6 +353,8 @@ ftrace_sources = \
 	formats/ftrace/printk.h \
 	formats/ftrace/recording.c \
 	formats/ftrace/recording.h \
+	formats/ftrace/soundness.c \
+	formats/ftrace/soundness.h \
 	formats/ftrace/stream.h \
 	formats/ftrace/strings.c \
 	formats/ftrace/timing.c \

@@ -1,5 +1,6 @@
-/* libtraceevent trusts its input, so it is only given text that has the shape of the kernel's. */
+/* Has libtraceevent parse a format file, and answers questions about what it makes. */
 #include "formats/ftrace/format.h"
+#include "formats/ftrace/soundness.h"
 
 #include "lib/print/template.h"
 
@@ -7,116 +8,10 @@
 
 #define PRINT_LABEL "\nprint fmt: "
 
-enum { LARGEST_FORMAT = 1 << 20, MOST_NESTING = 1000 };
+enum { LARGEST_FORMAT = 1 << 20 };
 
 /* Its parser has static variables, which all conversions in a process share. */
 static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static bool has_sound_fields(const char *text, size_t size)
-{
-    static const char pattern[] =
-        "\\Aname: [\\w.:-]+\nID: \\d+\nformat:\n"
-        "(?:(?:\tfield(?: special)?:[\\w *]*+(?:\\(\\([\\w ()]*\\)\\)[\\w *]*+)?(?:\\[[\\w "
-        "()+*/<>,-]*+\\][\\w ]*+)*+;"
-        "\toffset:\\d{1,8};\tsize:\\d{1,8};(?:\tsigned:\\d;)?\n)*+\n?){2}\\z";
-    static GRegex *compiled;
-    compiled = compiled ?: g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *copy = g_strndup(text, size);
-    return g_str_is_ascii(copy) &&
-           g_regex_match_full(compiled, text, (gssize)size, 0, 0, NULL, NULL);
-}
-
-/* Passes over a literal that starts at `at`. NULL if it has no end. */
-static const char *end_of_literal(const char *at)
-{
-    for (char quote = *at++; *at != quote; at += *at == '\\' && at[1] ? 2 : 1) {
-        if (!*at)
-            return NULL;
-    }
-    return at;
-}
-
-static size_t word_length(const char *at)
-{
-    return strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
-}
-
-/* The parser works out the constants in these, without looking for a divisor of zero. */
-static bool opens_constants(const char *text, const char *opener)
-{
-    while (opener > text && opener[-1] == ' ')
-        opener--;
-    const char *name = opener;
-    while (name > text && (g_ascii_isalnum(name[-1]) || name[-1] == '_'))
-        name--;
-    return g_str_has_prefix(name, "__print_hex") || g_str_has_prefix(name, "__print_array");
-}
-
-static bool is_safe_divisor(const char *text)
-{
-    return g_regex_match_simple("\\A *(?:[1-9]\\d{0,8}|sizeof\\([a-z0-9 ]+\\)) *[,)]", text,
-                                G_REGEX_RAW, 0);
-}
-
-/* The parser takes for granted that what follows `->` is one of these. */
-static GHashTable *list_fields(ctfconv_arena *arena, const char *start, const char *end)
-{
-    GHashTable *names = ctfconv_arena_names(arena);
-    for (const char *at = start; (at = strstr(at, ";\toffset:")) && at < end; at++) {
-        const char *last = at;
-        if (last[-1] == ']')
-            last = memrchr(start, '[', (size_t)(last - start));
-        while (last[-1] == ' ')
-            last--;
-        const char *first = last;
-        while (g_ascii_isalnum(first[-1]) || first[-1] == '_')
-            first--;
-        g_hash_table_add(names, ctfconv_arena_copy(arena, first, (size_t)(last - first)));
-    }
-    return names;
-}
-
-static bool names_field(GHashTable *fields, const char *at)
-{
-    at += strspn(at, " ");
-    g_autofree char *name = g_strndup(at, word_length(at));
-    return g_hash_table_contains(fields, name);
-}
-
-/* Brackets and quotes must pair up. The parser recurses for each bracket and each operator. */
-static bool has_sound_print_format(const char *text, GHashTable *fields)
-{
-    static const char openers[] = "([{", closers[] = ")]}";
-    struct {
-        char closer;
-        unsigned depth; /* of the parser, at the opener */
-        bool has_constants;
-    } open[MOST_NESTING + 1] = {{0}}, *innermost = open;
-    unsigned depth = 0;
-    for (const char *at = text, *opener; *at && depth < MOST_NESTING; at++) {
-        if (*at == '"' || *at == '\'') {
-            if (!(at = end_of_literal(at)))
-                return false;
-        } else if ((opener = strchr(openers, *at))) {
-            (++innermost)->closer = closers[opener - openers];
-            innermost->depth = ++depth;
-            innermost->has_constants =
-                *at == '{' || innermost[-1].has_constants || opens_constants(text, at);
-        } else if (strchr(closers, *at)) {
-            if (*at != innermost->closer)
-                return false;
-            depth = innermost--->depth;
-        } else if ((strchr("/%", *at) && innermost->has_constants && !is_safe_divisor(at + 1)) ||
-                   (g_str_has_prefix(at, "->") && !names_field(fields, at + 2)) ||
-                   !(g_ascii_isprint(*at) || g_ascii_isspace(*at))) {
-            return false;
-        } else {
-            depth =
-                *at == ',' ? innermost->depth : depth + (strchr("+-*/%&|^<>=!~?:", *at) != NULL);
-        }
-    }
-    return *text == '"' && innermost == open && depth < MOST_NESTING;
-}
 
 struct tep_event *ftrace_parse_format(const ftrace_recording *recording, ctfconv_arena *arena,
                                       uint64_t id)
@@ -129,12 +24,11 @@ struct tep_event *ftrace_parse_format(const ftrace_recording *recording, ctfconv
     if (!label)
         return NULL;
     pthread_mutex_lock(&parser_lock);
-    g_autoptr(ctfconv_arena) names = ctfconv_arena_new();
+
     struct tep_event *event = NULL;
     bool is_printable = false;
-    if (has_sound_fields(text, (size_t)(label + 1 - text))) {
-        is_printable =
-            has_sound_print_format(label + strlen(PRINT_LABEL), list_fields(names, text, label));
+    if (ftrace_has_sound_fields(text, (size_t)(label + 1 - text))) {
+        is_printable = ftrace_has_sound_print_format(text, label + strlen(PRINT_LABEL));
         if (!is_printable)
             memcpy(label + strlen(PRINT_LABEL), "\"\"\n", 4);
         struct tep_handle *handle =

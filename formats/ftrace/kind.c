@@ -82,7 +82,7 @@ static const ctfconv_type *type_of(const draft *self, const ftrace_field *field,
     types[0] = *INTEGER((uint8_t)(8 * field->number_size), field->is_signed, (uint8_t)base);
     types[1] = (ctfconv_type){.kind = CTFCONV_ARRAY, .element = types};
     types[1].has_fixed_length = field->placement == FTRACE_INLINE;
-    types[1].length = types[1].has_fixed_length ? field->size / field->number_size : 0;
+    types[1].length = types[1].has_fixed_length ? field->size / MAX(field->number_size, 1u) : 0;
     return &types[field->kind == CTFCONV_ARRAY];
 }
 

@@ -32,10 +32,10 @@ struct ftrace_piece {
 const ftrace_piece *ftrace_piece_new(const ftrace_compiler *compiler, ftrace_piece piece);
 
 /* These take a piece that has its conversion and star. The first is for `%s` and `%c`. */
-const ftrace_piece *ftrace_compile_string(const ftrace_compiler *compiler, ftrace_piece piece,
+const ftrace_piece *ftrace_compile_string(const ftrace_compiler *compiler, ftrace_piece self,
                                           const struct tep_print_arg *argument);
 /* Its text is the extension, as long as ftrace_extension_length() says. */
-const ftrace_piece *ftrace_compile_pointer(const ftrace_compiler *compiler, ftrace_piece piece,
+const ftrace_piece *ftrace_compile_pointer(const ftrace_compiler *compiler, ftrace_piece self,
                                            const struct tep_print_arg *argument);
 
 /* How many of the letters after `%p` trace-cmd takes to belong to it. */

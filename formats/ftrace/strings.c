@@ -273,7 +273,7 @@ const piece *ftrace_compile_string(const ftrace_compiler *compiler, piece self,
     /* The parser drops the quotes of a character. */
     bool is_quoted =
         argument && argument->type == TEP_PRINT_ATOM && strlen(argument->atom.atom) == 1;
-    if (ftrace_is_choice(argument)) {
+    if (argument && ftrace_is_choice(argument)) {
         self.branches[true] = ftrace_compile_string(compiler, self, argument->op.right->op.left);
         self.branches[false] = ftrace_compile_string(compiler, self, argument->op.right->op.right);
         self.value = ftrace_compile_expression(compiler, argument->op.left);

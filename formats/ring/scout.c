@@ -237,7 +237,7 @@ size_t ring_guess_page_size(ctfconv_file *file, ring_layout layout)
         int64_t time = is_stamp ? time_of_stamp(bytes + at, &entry, big_endian) : latest;
         if ((at == 0 && !is_stamp) || (entry.fault && !has_ended))
             break;
-        if (has_ended && is_stamp && time >= latest && file->size % at == 0)
+        if (at > 0 && has_ended && is_stamp && time >= latest && file->size % at == 0)
             return at;
         latest = has_ended ? latest : time;
         has_ended |= entry.type == CTFCONV_RING_END_OF_PAGE;

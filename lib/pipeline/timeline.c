@@ -89,7 +89,7 @@ static bool offset_inputs(const inputs *opened, const ctfconv_settings *settings
     for (guint i = 0; i < opened->streams->len; i++) {
         input_stream *entry = opened->streams->pdata[i];
         ctfconv_clock *clock = (ctfconv_clock *)entry->stream->class->clock;
-        if ((entry->has_offset = g_hash_table_contains(shifted, clock))) {
+        if ((entry->has_offset = clock && g_hash_table_contains(shifted, clock))) {
             g_hash_table_insert(opened->clocks, clock, clock);
             clock->from_epoch = !model || model->from_epoch;
             clock->uid = clock->from_epoch ? clock->uid : model->uid;

@@ -202,7 +202,8 @@ const condition *condition_compile(ctfconv_arena *arena, const expression *sourc
         make_test(arena, source, class, &made);
         if (!made.public.holds ||
             (made.left.constant && (made.right.constant || source->kind == TEST_IS_SET)))
-            return constant(made.public.holds && made.public.holds(&made.public, NULL));
+            return constant(made.public.holds &&
+                            made.public.holds(&made.public, &(ctfconv_event){0}));
         return ctfconv_arena_copy(arena, &made, sizeof made);
     }
 

@@ -98,7 +98,7 @@ static bool read_number(parser *self, operand *number)
 {
     bool is_negative = *self->at == '-';
     const char *digits = self->at + is_negative;
-    char *end, base = g_ascii_tolower(digits[0] == '0' ? digits[1] : 0);
+    char *end, base = g_ascii_tolower(digits[digits[0] == '0']);
     errno = 0;
     uint64_t size = base == 'b' || base == 'o'
                         ? g_ascii_strtoull(digits + 2, &end, base == 'b' ? 2 : 8)

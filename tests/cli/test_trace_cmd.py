@@ -108,6 +108,7 @@ class OnItsOwn(harness.Case):
                              ('"%d", ' + "1+" * 50000 + "1", "FAILED TO PARSE.*"),
                              ('"%s", __print_hex(REC->name, 4 / 0)', "FAILED TO PARSE.*"),
                              ('"%s", __print_flags(REC->none, "|", { 1, "a" })', "PARSE.*"),
+                             ('"%s", __print_symbolic(1, { A b[2]; c:3, "d" })', "PARSE.*"),
                              ('"%d", 1 + \xe9', "FAILED TO PARSE.*"),
                              ('"%s", __print_hex(REC->name, 99999)', " 61 1b 5b 30 6d 00 00 00")):
             self.assertRegex(self.text("--style=trace-cmd", self.message(text)), ending + r"\n\Z")

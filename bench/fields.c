@@ -5,14 +5,16 @@
 
 static uint64_t add_up(ctfconv_value value)
 {
-    size_t length, count = ctfconv_value_count(value);
-    if (count == 0)
-        return ctfconv_value_bytes(value, &length) ? length
-                                                   : (uint64_t)ctfconv_value_integer(value);
-    ctfconv_value part = ctfconv_value_part(value, 0);
-    uint64_t sum = add_up(part);
-    for (size_t i = 1; i < count; i++)
-        sum += add_up(part = ctfconv_value_next(value, i, part));
+    uint64_t sum = 0;
+    ctfconv_value part = {0};
+    for (size_t i = 0, count = ctfconv_value_count(value), length; i < count; i++) {
+        part = ctfconv_value_next(value, i, part);
+        if (part.type->kind >= CTFCONV_STRUCTURE)
+            sum += add_up(part);
+        else
+            sum +=
+                ctfconv_value_bytes(part, &length) ? length : (uint64_t)ctfconv_value_integer(part);
+    }
     return sum;
 }
 

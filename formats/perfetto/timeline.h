@@ -11,7 +11,8 @@ typedef struct perfetto_timeline perfetto_timeline;
 perfetto_timeline *perfetto_timeline_new(const ctfconv_output_setup *setup, GError **error);
 void perfetto_timeline_free(void *self);
 
-/* These fit an output's `grow`, `prepare` and `encode`. The second writes what a chunk refers to.
+/*
+ * These fit an output's `grow`, `prepare` and `encode`. The second writes what a chunk refers to.
  */
 void perfetto_grow(void *timeline);
 void perfetto_prepare(void *data, ctfconv_chunk *chunk);

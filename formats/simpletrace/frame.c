@@ -69,7 +69,7 @@ static void note_drop(framing *self, const simpletrace_record *record)
         ->has_record = true;
 }
 
-HOT void add_event(framing *self, const simpletrace_kind *kind, const simpletrace_record *record)
+static void add_event(framing *self, const simpletrace_kind *kind, const simpletrace_record *record)
 {
     self->span->events[self->span->count++] = (simpletrace_event){kind, *record};
     self->at += record->size;
@@ -118,6 +118,27 @@ static bool is_name(const simpletrace_record *mapping)
     return mapping->argument_size > 2;
 }
 
+/* Takes the declared events that come next. They are nearly all, and this work is serial. */
+static void take_usual(framing *self)
+{
+    simpletrace_layout layout = self->log->header.layout;
+    simpletrace_catalogue *catalogue = self->log->catalogue;
+    simpletrace_span *span = self->span;
+    const uint8_t *at = span->bytes + self->at, *end = span->bytes + self->size;
+    simpletrace_event *event = span->events + span->count;
+    for (; event < span->events + SPAN_EVENTS; event++) {
+        if (simpletrace_parse(layout, at, (size_t)(end - at), &event->record) != SIMPLETRACE_EVENT)
+            break;
+        const uint8_t *next = at + event->record.size;
+        if (!(event->kind = simpletrace_catalogue_find(catalogue, &event->record)) ||
+            event->kind->is_drop)
+            break;
+        at = next;
+    }
+    self->at = (size_t)(at - span->bytes);
+    span->count = (size_t)(event - span->events);
+}
+
 static progress take_record(framing *self)
 {
     simpletrace_log *log = self->log;
@@ -125,11 +146,6 @@ static progress take_record(framing *self)
     simpletrace_shape shape = parse_at(self, self->at, &record);
     const simpletrace_kind *kind =
         shape == SIMPLETRACE_EVENT ? simpletrace_catalogue_find(log->catalogue, &record) : NULL;
-    if (G_LIKELY(kind && !kind->is_drop && !log->gap.cause)) {
-        add_event(self, kind, &record);
-        return GO_ON;
-    }
-
     if (shape == SIMPLETRACE_SHORT && !log->inflow.has_ended)
         return STOP;
     if (shape == SIMPLETRACE_EVENT && !kind)
@@ -170,8 +186,10 @@ ctfconv_span *simpletrace_frame(ctfconv_stream *stream, ctfconv_period wanted G_
         g_malloc(sizeof *span + SPAN_EVENTS * sizeof *span->events);
     *span = (simpletrace_span){{log->last.time}, log, g_steal_pointer(&notices), bytes};
 
-    while (self.at < self.size && span->count < SPAN_EVENTS && take_record(&self) == GO_ON)
-        continue;
+    do {
+        if (!log->gap.cause)
+            take_usual(&self);
+    } while (self.at < self.size && span->count < SPAN_EVENTS && take_record(&self) == GO_ON);
     if (log->inflow.has_ended && self.at == self.size && span->count == 0)
         close_gap(&self, true);
 

@@ -38,6 +38,7 @@ enum {
     SIMPLETRACE_MAX_RECORD = 16 << 20, /* bytes */
     SIMPLETRACE_MAX_ID = 1 << 20,
     SIMPLETRACE_MAX_ARGUMENTS = 256, /* where the record counts them */
+    SIMPLETRACE_RFC_FIXED_SIZE = 32,
 };
 
 typedef struct {
@@ -55,9 +56,60 @@ typedef enum {
     SIMPLETRACE_BAD,
 } simpletrace_shape;
 
+simpletrace_shape simpletrace_parse_mapping(const uint8_t *bytes, size_t size, bool big_endian,
+                                            simpletrace_record *record);
+/* Its length, or one beyond `size` if it doesn't end within that. 0 if it is no record. */
+uint64_t simpletrace_measure_rfc(const uint8_t *bytes, size_t size, bool big_endian);
+
 /* Looks only at the record itself, not at what its id stands for. */
-simpletrace_shape simpletrace_parse(simpletrace_layout layout, const uint8_t *bytes, size_t size,
-                                    simpletrace_record *record);
+HOT simpletrace_shape simpletrace_parse(simpletrace_layout layout, const uint8_t *bytes,
+                                        size_t size, simpletrace_record *record)
+{
+    enum { V1_SIZE = 64, FIXED_SIZE = 24, KIND_SIZE = 8 };
+    /* Where things are. A length or a pid at 0 is absent, but for the draft's length. */
+    static const struct {
+        uint8_t id, length, pid, arguments;
+    } places[] = {
+        [SIMPLETRACE_1] = {0, 0, 0, 16},
+        [SIMPLETRACE_2] = {0, 16, 0, FIXED_SIZE},
+        [SIMPLETRACE_3] = {0, 16, 20, FIXED_SIZE},
+        [SIMPLETRACE_4] = {KIND_SIZE, KIND_SIZE + 16, KIND_SIZE + 20, KIND_SIZE + FIXED_SIZE},
+        [SIMPLETRACE_DRAFT] = {8, 0, 0, FIXED_SIZE},
+        [SIMPLETRACE_RFC] = {8, 0, 0, SIMPLETRACE_RFC_FIXED_SIZE},
+    };
+    simpletrace_version version = layout.version;
+    bool big_endian = layout.big_endian;
+    if (version == SIMPLETRACE_4 && size >= KIND_SIZE && load_64(bytes, big_endian) != 1)
+        return load_64(bytes, big_endian) == 0
+                   ? simpletrace_parse_mapping(bytes, size, big_endian, record)
+                   : SIMPLETRACE_BAD;
+    size_t fixed = places[version].arguments;
+    if (size < fixed)
+        return SIMPLETRACE_SHORT;
+
+    uint64_t length =
+        version == SIMPLETRACE_1 ? V1_SIZE
+        : version == SIMPLETRACE_RFC
+            ? simpletrace_measure_rfc(bytes, size, big_endian)
+            : load_32(bytes + places[version].length, big_endian) + (uint64_t)(fixed - FIXED_SIZE);
+    *record = (simpletrace_record){
+        .id = load_64(bytes + places[version].id, big_endian),
+        .time = load_64(bytes + places[version].id + 8, big_endian),
+        .arguments = bytes + fixed,
+        .argument_size = (uint32_t)(length - fixed),
+        .size = (uint32_t)length,
+        .pid = places[version].pid ? load_32(bytes + places[version].pid, big_endian) : 0,
+    };
+    bool is_drop = record->id == SIMPLETRACE_DROPPED_ID;
+    if (length < fixed || length > SIMPLETRACE_MAX_RECORD ||
+        (record->id >= SIMPLETRACE_MAX_ID && !is_drop) || record->time > CTFCONV_LAST_TIME)
+        return SIMPLETRACE_BAD;
+    /* Otherwise any 64 zeros would be an event. */
+    if (version == SIMPLETRACE_1 && record->time == 0 && record->id == 0 && size >= V1_SIZE &&
+        memcmp(bytes, bytes + 1, V1_SIZE - 1) == 0)
+        return SIMPLETRACE_BAD;
+    return size < length ? SIMPLETRACE_SHORT : SIMPLETRACE_EVENT;
+}
 
 /* The next argument's bytes, which it moves past. NULL if they run past `end`. */
 HOT const uint8_t *simpletrace_next_argument(simpletrace_layout layout, ctfconv_kind kind,

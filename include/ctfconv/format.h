@@ -45,6 +45,8 @@ typedef struct {
 /* A piece of a stream, with the state that it starts in. An input embeds this in its own. */
 typedef struct {
     int64_t time; /* roughly when it begins, to decode the most urgent first; or CTFCONV_NO_TIME */
+    bool has_limit;
+    int64_t limit; /* none of its events is later; so the rest of it may be left undecoded */
 } ctfconv_span;
 
 /* What an input that makes its classes as they turn up knows of them beforehand. */

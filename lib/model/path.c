@@ -11,11 +11,16 @@ struct model_step {
     const ctfconv_type *type; /* of the value or the elements to pass over */
 };
 
+static size_t slots_of_simple(const ctfconv_type *type)
+{
+    return 1 + (type->kind >= CTFCONV_STRING);
+}
+
 /* How many slots every value of a type takes, or 0 if that varies. */
 static size_t count_slots(const ctfconv_type *type)
 {
     if (type->kind != CTFCONV_STRUCTURE)
-        return type->kind < CTFCONV_STRING ? 1 : type->kind <= CTFCONV_BLOB ? 2 : 0;
+        return type->kind < CTFCONV_STRUCTURE ? slots_of_simple(type) : 0;
     size_t count = type->member_count == 0;
     for (size_t i = 0, more; i < type->member_count; i++, count += more) {
         if (!(more = count_slots(type->members[i].type)))
@@ -28,7 +33,7 @@ const ctfconv_slot *model_pass_over(const ctfconv_type *type, uint64_t count,
                                     const ctfconv_slot *tape)
 {
     if (!type || type->kind < CTFCONV_STRUCTURE)
-        return type ? tape + count * count_slots(type) : tape;
+        return type ? tape + count * slots_of_simple(type) : tape;
     for (; count > 0; count--) {
         if (type->element)
             tape = model_pass_over(type->element, tape->bits, tape + 1);
@@ -36,8 +41,11 @@ const ctfconv_slot *model_pass_over(const ctfconv_type *type, uint64_t count,
             tape = model_pass_over(type->members[tape->bits].type, 1, tape + 1);
         else
             tape += type->member_count == 0;
-        for (size_t i = 0; type->kind == CTFCONV_STRUCTURE && i < type->member_count; i++)
-            tape = model_pass_over(type->members[i].type, 1, tape);
+        for (size_t i = 0; type->kind == CTFCONV_STRUCTURE && i < type->member_count; i++) {
+            const ctfconv_type *member = type->members[i].type;
+            tape = member->kind < CTFCONV_STRUCTURE ? tape + slots_of_simple(member)
+                                                    : model_pass_over(member, 1, tape);
+        }
     }
     return tape;
 }

@@ -6,11 +6,6 @@
 
 #define ABSENT ((ctfconv_value){0})
 
-static bool is_a(ctfconv_value value, ctfconv_kind first, ctfconv_kind last)
-{
-    return value.type && value.type->kind >= first && value.type->kind <= last;
-}
-
 ctfconv_value ctfconv_event_scope(const ctfconv_event *event, ctfconv_scope scope)
 {
     const ctfconv_slot *slots =
@@ -33,18 +28,9 @@ ctfconv_value ctfconv_event_field(const ctfconv_event *event, const char *name)
 ctfconv_value ctfconv_value_member(ctfconv_value value, const char *name)
 {
     size_t index = value.type ? model_member_index(value.type, name) : SIZE_MAX;
-    if (is_a(value, CTFCONV_VARIANT, CTFCONV_VARIANT))
+    if (ctfconv_value_is(value, CTFCONV_VARIANT, CTFCONV_VARIANT))
         index = index == value.slots->bits ? 0 : SIZE_MAX;
     return ctfconv_value_part(value, index);
-}
-
-size_t ctfconv_value_count(ctfconv_value value)
-{
-    if (!is_a(value, CTFCONV_STRUCTURE, CTFCONV_OPTIONAL))
-        return 0;
-    return value.type->element                   ? (size_t)value.slots->bits
-           : value.type->kind == CTFCONV_VARIANT ? 1
-                                                 : value.type->member_count;
 }
 
 ctfconv_value ctfconv_value_part(ctfconv_value value, size_t index)
@@ -62,22 +48,14 @@ ctfconv_value ctfconv_value_part(ctfconv_value value, size_t index)
     return (ctfconv_value){type->members[index].type, value.slots};
 }
 
-ctfconv_value ctfconv_value_next(ctfconv_value value, size_t index, ctfconv_value before)
+const ctfconv_slot *ctfconv_value_end(ctfconv_value value)
 {
-    if (index == 0 || index >= ctfconv_value_count(value))
-        return ctfconv_value_part(value, index);
-    return (ctfconv_value){value.type->element ?: value.type->members[index].type,
-                           model_pass_over(before.type, 1, before.slots)};
-}
-
-int64_t ctfconv_value_integer(ctfconv_value value)
-{
-    return is_a(value, CTFCONV_INTEGER, CTFCONV_BOOLEAN) ? (int64_t)value.slots->bits : 0;
+    return model_pass_over(value.type, 1, value.slots);
 }
 
 double ctfconv_value_real(ctfconv_value value)
 {
-    if (!is_a(value, CTFCONV_INTEGER, CTFCONV_FLOAT))
+    if (!ctfconv_value_is(value, CTFCONV_INTEGER, CTFCONV_FLOAT))
         return 0;
     uint64_t bits = value.slots->bits;
     if (value.type->kind == CTFCONV_FLOAT)
@@ -87,18 +65,11 @@ double ctfconv_value_real(ctfconv_value value)
 
 const char *ctfconv_value_label(ctfconv_value value)
 {
-    for (size_t i = 0;
-         is_a(value, CTFCONV_ENUMERATION, CTFCONV_ENUMERATION) && i < value.type->mapping_count;
+    for (size_t i = 0; ctfconv_value_is(value, CTFCONV_ENUMERATION, CTFCONV_ENUMERATION) &&
+                       i < value.type->mapping_count;
          i++) {
         if (ctfconv_mapping_contains(&value.type->mappings[i], value.slots->bits))
             return value.type->mappings[i].label;
     }
     return NULL;
-}
-
-const char *ctfconv_value_bytes(ctfconv_value value, size_t *length)
-{
-    bool has_bytes = is_a(value, CTFCONV_STRING, CTFCONV_BLOB);
-    *length = has_bytes ? (size_t)value.slots[1].bits : 0;
-    return has_bytes ? value.slots[0].bytes : NULL;
 }

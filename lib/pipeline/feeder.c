@@ -7,7 +7,7 @@
 #include "lib/model/batch.h"
 
 enum {
-    AHEAD_BUDGET = 8 << 20,  /* for batches that wait for the merge */
+    AHEAD_BUDGET = 1 << 20,  /* for batches that wait for the merge, for each thread */
     MERGE_BUDGET = 12 << 20, /* for the one batch of each stream that the merge is in */
     HEAVIEST_BATCH = 128 << 10,
     LIGHTEST_BATCH = 8 << 10,
@@ -38,7 +38,8 @@ struct feeder {
     GPtrArray *feeds;
     bool is_unmerged;
     GSequence *runnable; /* the most urgent first */
-    size_t batch_weight, waiting_weight;
+    unsigned threads;
+    size_t batch_weight, waiting_weight, ahead_budget;
     GPtrArray *spare_batches;
     uint64_t bytes_read;
 };
@@ -83,7 +84,7 @@ static void free_feed(void *data)
     g_free(self);
 }
 
-feeder *feeder_new(const selection *wanted, bool is_unmerged, monitor *shared)
+feeder *feeder_new(const selection *wanted, bool is_unmerged, unsigned threads, monitor *shared)
 {
     feeder *self = g_new(feeder, 1);
     *self = (feeder){
@@ -91,6 +92,7 @@ feeder *feeder_new(const selection *wanted, bool is_unmerged, monitor *shared)
         .selection = wanted,
         .feeds = g_ptr_array_new_with_free_func(free_feed),
         .is_unmerged = is_unmerged,
+        .threads = threads,
         .runnable = g_sequence_new(NULL),
         .spare_batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free),
     };
@@ -108,6 +110,9 @@ void feeder_free(feeder *self)
 void feeder_resume(feeder *self, const GPtrArray *streams)
 {
     self->batch_weight = CLAMP(MERGE_BUDGET / MAX(streams->len, 1), LIGHTEST_BATCH, HEAVIEST_BATCH);
+    self->ahead_budget =
+        MIN(AHEAD_BUDGET * MIN(self->threads, 12) + self->batch_weight * streams->len / 2,
+            MERGE_BUDGET);
     for (guint i = 0; i < streams->len; i++) {
         if (i == self->feeds->len)
             g_ptr_array_add(self->feeds,
@@ -195,10 +200,19 @@ static void decode(feeder *self, feeder_hand *hand, task *job)
         add_task(self, job->feed, reached);
 }
 
+/* The spans that were framed to find the start were framed before anything was unwanted. */
+static bool is_unwanted(const feeder *self, const task *job)
+{
+    return job->span->has_limit && self->selection &&
+           job->span->limit < selection_period(self->selection, job->feed->source->stream).begin;
+}
+
 static void run(feeder *self, feeder_hand *hand, task *job)
 {
     g_sequence_remove(g_steal_pointer(&job->runnable));
-    if (job->span)
+    if (job->span && is_unwanted(self, job))
+        job->is_finished = true;
+    else if (job->span)
         decode(self, hand, job);
     else
         frame(self, job);
@@ -209,7 +223,7 @@ static void run(feeder *self, feeder_hand *hand, task *job)
 
 bool feeder_work_ahead(feeder *self, feeder_hand *hand)
 {
-    if (self->waiting_weight >= AHEAD_BUDGET || g_sequence_is_empty(self->runnable))
+    if (self->waiting_weight >= self->ahead_budget || g_sequence_is_empty(self->runnable))
         return false;
     run(self, hand, g_sequence_get(g_sequence_get_begin_iter(self->runnable)));
     return true;

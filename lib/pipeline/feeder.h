@@ -16,12 +16,12 @@ typedef struct feeder feeder;
  * zeroed.
  */
 typedef struct {
-    ctfconv_batch *batches[32];
+    ctfconv_batch *batches[12];
     size_t count;
     int64_t parallel_time; /* microseconds that the thread spent on work that is in no order */
 } feeder_hand;
 
-feeder *feeder_new(const selection *wanted, bool is_unmerged, monitor *shared);
+feeder *feeder_new(const selection *wanted, bool is_unmerged, unsigned threads, monitor *shared);
 void feeder_free(feeder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(feeder, feeder_free)
 

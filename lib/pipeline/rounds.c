@@ -75,7 +75,8 @@ static bool run(runner *self, GError **error)
 bool rounds_run(pipeline *line, inputs *opened, ctfconv_output_setup *setup, GError **error)
 {
     monitor shared = MONITOR_INITIALIZER;
-    g_autoptr(feeder) source = feeder_new(line->selection, !setup->is_merged, &shared);
+    g_autoptr(feeder) source =
+        feeder_new(line->selection, !setup->is_merged, line->threads, &shared);
     g_autoptr(merge) merged = merge_new(source, !setup->is_merged);
     line->monitor = &shared;
     line->feeder = source;

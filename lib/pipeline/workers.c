@@ -1,6 +1,7 @@
 /*
  * No thread has a role. Each does the first of these that it can: commit the oldest chunk; merge a
- * chunk and then encode it, while its events are still in the cache; decode ahead.
+ * chunk and then encode it, while its events are still in the cache; decode ahead of another
+ * thread's merge. When it is the output that is slow, decoding ahead would only fill the cache.
  */
 #include "lib/pipeline/workers.h"
 #include "lib/io/growth.h"
@@ -124,6 +125,7 @@ static void merge_and_encode(crew *self, worker *me)
     g_queue_push_tail(&self->travelling, next);
 
     self->is_merging = true;
+    monitor_announce(line->monitor);
     monitor_leave(line->monitor);
     bool has_more = fill(line, next);
     monitor_enter(line->monitor);
@@ -189,7 +191,7 @@ static void *work(void *data)
         else if (!self->is_merging && !self->has_merged_all &&
                  self->travelling.length < self->most_travelling)
             merge_and_encode(self, me);
-        else if (!feeder_work_ahead(self->line->feeder, &me->hand))
+        else if (!self->is_merging || !feeder_work_ahead(self->line->feeder, &me->hand))
             monitor_wait(self->line->monitor);
     }
     monitor_leave(self->line->monitor);
@@ -199,7 +201,7 @@ static void *work(void *data)
 bool workers_run(pipeline *line, GError **error)
 {
     unsigned threads = line->threads;
-    crew self = {.line = line, .most_travelling = MIN(2 * threads + 2, MOST_CHUNKS)};
+    crew self = {.line = line, .most_travelling = MIN(2 * threads, MOST_CHUNKS)};
     worker workers[MOST_CHUNKS];
     for (unsigned i = 0; i < MOST_CHUNKS; i++)
         workers[i] = (worker){&self};

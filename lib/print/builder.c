@@ -121,15 +121,12 @@ void print_varint(print_builder *builder, unsigned length_distance, uint8_t tag_
 /* No step jumps to just after an integer, so the next one can join it. */
 void print_bytes(print_builder *builder, unsigned size)
 {
-    if (size % 8) {
-        add_step(builder, PRINT_BYTES, size)->mask = low_bits(size);
-        return;
-    }
     print_step *last = last_step(builder);
     if (!last || last->action != PRINT_WORDS || last->style == PRINT_MOST_WORDS ||
         builder->literal->len)
         last = add_step(builder, PRINT_WORDS, 0);
-    last->sizes[last->style++] = (uint8_t)(size / 8);
+    last->sizes[last->style++] = (uint8_t)((size + 7) / 8);
+    last->jump = (int32_t)(-size % 8);
 }
 
 void print_hole(print_builder *builder, print_action action, unsigned hole, unsigned style)

@@ -393,15 +393,10 @@ HOT char *run_program(context *run, char *out, const print_program *program,
             out = put_string(run, out, event->packet->stream->name,
                              event->packet->stream->name_length, step->style, program->room);
             break;
-        case PRINT_BYTES:
-            store_64(out, tape++->bits & step->mask, false);
-            out += (step->style + 7) / 8;
-            run->spare_bits = -step->style & 7;
-            break;
         case PRINT_WORDS:
             out = put_words(out, step->sizes, tape);
             tape += step->style;
-            run->spare_bits = 0;
+            run->spare_bits = (unsigned)step->jump;
             break;
         case PRINT_RAW:
             out = reserve(run, out, program->room + (size_t)tape[1].bits);

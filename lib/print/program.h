@@ -59,9 +59,8 @@ typedef enum {
     PRINT_STREAM_NAME, /* `style` is an escape_style */
 
     /* These are for binary formats. Their integers are little-endian. */
-    PRINT_BYTES, /* takes an integer of `style` bits, and prints it in whole bytes */
-    PRINT_WORDS, /* takes `style` integers, up to PRINT_MOST_WORDS, of as many bytes as `sizes` says
-                  */
+    /* Takes `style` integers, and prints `sizes` bytes of each. The last has `jump` spare bits. */
+    PRINT_WORDS,
     PRINT_RAW,   /* takes a blob */
     PRINT_WHOLE, /* notes that the last byte has no spare bits */
     PRINT_HOLE,  /* prints 32 zero bits, as the hole numbered `jump` */

@@ -145,15 +145,17 @@ static int64_t begin_time(const ctf_cursor *packet)
 }
 
 /* Some tracers put events outside a packet's own times, but none beyond its neighbours' begins. */
+static int64_t limit_of(const ctf_cursor *packet, const ctf_cursor *after)
+{
+    int64_t next = begin_time(after), end = ctf_head_instant(&packet->head, CTF_ROLE_END_TIME).time;
+    return next != CTFCONV_NO_TIME && next >= begin_time(packet) ? MAX(next, end) : INT64_MAX;
+}
+
 static bool is_unwanted(const ctf_cursor *before, const ctf_cursor *packet, const ctf_cursor *after,
                         ctfconv_period wanted)
 {
-    if (wanted.begin == INT64_MIN && wanted.end == INT64_MAX)
-        return false;
-    int64_t begin = begin_time(packet), next = begin_time(after),
-            end = ctf_head_instant(&packet->head, CTF_ROLE_END_TIME).time;
-    return (next != CTFCONV_NO_TIME && next >= begin && MAX(next, end) < wanted.begin) ||
-           MIN(begin_time(before), begin) > wanted.end;
+    return (wanted.begin > INT64_MIN && limit_of(packet, after) < wanted.begin) ||
+           (wanted.end < INT64_MAX && MIN(begin_time(before), begin_time(packet)) > wanted.end);
 }
 
 static bool can_extend(const ctf_span *span, const ctf_cursor *packet)
@@ -202,6 +204,8 @@ static bool take_packet(ctf_stream *self, ctf_scanner *scanner, ctf_span *span,
         extend(span, &packet, self->packet_count);
         span->end = left.end;
         span->ends_in_doubt = left.doubt;
+        span->public.limit = MAX(span->public.limit, limit_of(&packet, peek_packet(self)));
+        span->public.has_limit = !self->public.is_sequential;
     }
     self->packet_count++;
     return true;

@@ -1,4 +1,4 @@
-ACLOCAL_AMFLAGS = -I build-aux
+ACLOCAL_AMFLAGS = -I m4
 plugindir = $(pkglibdir)/plugins
 
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include -DPLUGIN_FOLDER='"$(plugindir)"' \
@@ -448,8 +448,18 @@ dist_manual_DATA = \
 	doc/ring.md \
 	doc/selecting.md
 
-EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 LICENSE bench debian dev examples tests/cli \
-	tests/corpus.sh tests/fuzz/run.py tests/leaks.txt
+# tests/cli can't be named whole: the build has a folder of that name too, for the logs.
+EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 LICENSE bench debian dev examples \
+	tests/corpus.sh tests/fuzz/run.py tests/leaks.txt $(cli_tests) \
+	tests/cli/harness.py \
+	tests/cli/kernel_trace.py \
+	tests/cli/mock_relay.py \
+	tests/cli/qemu_log.py \
+	tests/cli/random_ctf2.py \
+	tests/cli/random_trace.py \
+	tests/cli/ring_pages.py \
+	tests/cli/samples.py \
+	tests/cli/shop.py
 
 dist-hook:
 	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +

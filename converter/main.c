@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 enum { STATUS_COMPLETE, STATUS_FAILED, STATUS_MISUSED, STATUS_DAMAGED };
+enum { ECHO_MILLISECONDS = 500 };
 
 static ctfconv_conversion conversion;
 static atomic_int caught_signal;
@@ -19,10 +20,24 @@ static void print_message(const char *line, void *bar)
     fprintf(stderr, "ctfconv: %s\n", line);
 }
 
+/* Ends as a program that had never caught the signal would, which is what a shell expects. */
+static void die_of(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A second signal doesn't wait, unless it is only the first's echo: timeout(1) sends each twice. */
 static void on_signal(int number)
 {
-    caught_signal = number;
-    conversion.request = is_endless || number == SIGINT ? CTFCONV_FINISH : CTFCONV_CANCEL;
+    static atomic_uint first_time;
+    unsigned now = (unsigned)(g_get_monotonic_time() / 1000);
+    if (!atomic_exchange(&caught_signal, number)) {
+        first_time = now | 1;
+        conversion.request = is_endless || number == SIGINT ? CTFCONV_FINISH : CTFCONV_CANCEL;
+    } else if (first_time && now + 1 - first_time > ECHO_MILLISECONDS) {
+        die_of(number);
+    }
 }
 
 static bool has_work_at_a_signal(void)
@@ -36,25 +51,15 @@ static bool has_work_at_a_signal(void)
     return is_endless || has_pipe || ctfconv_settings_has(conversion.settings, "output");
 }
 
-/*
- * A signal lets the conversion finish, or remove what it has half written. A second one doesn't
- * wait.
- */
+/* A signal lets the conversion finish, or remove what it has half written. */
 static void catch_signals(void)
 {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction catching = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND}, inherited;
+    struct sigaction catching = {.sa_handler = on_signal}, inherited;
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
         if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             sigaction(endings[i], &catching, NULL);
     }
-}
-
-/* Ends as a program that had never caught the signal would, which is what a shell expects. */
-static void die_of(int number)
-{
-    signal(number, SIG_DFL);
-    raise(number);
 }
 
 static int convert(void)

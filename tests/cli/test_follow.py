@@ -84,6 +84,15 @@ class Following(Case):
         self.assertEqual((self.folder / "stats").read_text(), self.text("-o", "stats", "trace"))
         self.assertEqual((self.folder / "text").read_text(), self.text("trace"))
 
+    def test_a_signal_that_comes_twice_at_once_counts_once(self):
+        self.trace(metadata(), ticks(*range(50000)))
+        run = self.start("--follow", "trace", stdout=subprocess.PIPE)
+        run.stdout.read(1)
+        for _ in range(2):
+            run.send_signal(signal.SIGTERM)
+            time.sleep(0.02)
+        self.assertEqual((run.stdout.read().count(b"\n"), run.finish()), (50000, (0, "")))
+
     def test_it_ends_when_its_reader_has_gone_or_its_limit_is_reached(self):
         self.trace(metadata(), ticks(1, 2))
         self.assertEqual(self.times("--follow", "--limit=2", "trace"), [1, 2])

@@ -13,7 +13,7 @@ def drain(viewer: list[str], ctfconv: str, events: int, output: Path) -> float:
     with Tracer() as tracer, output.open("wb") as file:
         kitchen = tracer.build_kitchen()
         url = tracer.create_live("backlog", 0.1)
-        tracer.record("kitchen:*", "vtid procname")
+        tracer.record("kitchen:*", "vtid procname", "--subbuf-size=1M --num-subbuf=32")
         tracer.run(kitchen, "0")
         with subprocess.Popen([*viewer, url], stdout=file) as process:
             wait_until(lambda: b"1 client" in subprocess.check_output(

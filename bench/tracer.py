@@ -70,7 +70,7 @@ class Tracer(ExitStack):
         return self.home / "kitchen"
 
     def record(self, events: str, contexts: str, channel: str = "--subbuf-size=1M") -> None:
-        """Starts the session that was created last, which then loses nothing."""
+        """Starts the session that was created last. Unless it is live, it loses nothing."""
         self.lttng(f"enable-channel --userspace --blocking-timeout=inf {channel} main")
         self.lttng(f"enable-event --userspace --channel=main {events}")
         self.lttng("add-context --userspace --channel=main" +

@@ -22,6 +22,20 @@ typedef union {
     const char *bytes;
 } ctfconv_slot;
 
+/* The value of a float on the tape. */
+static inline double ctfconv_float_from_bits(uint64_t bits, bool is_single)
+{
+    union {
+        uint32_t bits;
+        float value;
+    } single = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    return is_single ? single.value : wide.value;
+}
+
 typedef struct {
     int64_t time;    /* CTFCONV_NO_TIME if unknown */
     uint64_t cycles; /* the clock's own reading, since the conversion to a time loses bits */

@@ -1,6 +1,5 @@
 /* Walks the tape by the types. What is done for every event of a conversion uses path.h instead. */
 #include "lib/model/path.h"
-#include "lib/print/floats.h"
 
 #include <ctfconv/value.h>
 
@@ -59,7 +58,7 @@ double ctfconv_value_real(ctfconv_value value)
         return 0;
     uint64_t bits = value.slots->bits;
     if (value.type->kind == CTFCONV_FLOAT)
-        return floats_from_bits(bits, value.type->size == 32);
+        return ctfconv_float_from_bits(bits, value.type->size == 32);
     return value.type->is_signed ? (double)(int64_t)bits : (double)bits;
 }
 

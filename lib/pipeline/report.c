@@ -91,7 +91,9 @@ static void say_loss(const report *self, const ctfconv_notice *loss)
 
     const ctfconv_stream *stream = loss->stream;
     const ctfconv_trace *trace = stream->class->trace;
-    g_autofree char *path = g_canonicalize_filename(stream->path, NULL);
+    g_autofree char *path = strstr(stream->path, "://")
+                                ? g_strdup(stream->path)
+                                : g_canonicalize_filename(stream->path, NULL);
     say(self,
         "%s in trace \"%s\" (%s%s) within stream \"%s\" (stream class ID: %" PRIu64
         ", stream ID: %" PRIu64 ").",

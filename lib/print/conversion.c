@@ -114,7 +114,7 @@ static char *put_real(char *out, const printf_conversion *self, double value)
 static double real_value(const printf_conversion *self, uint64_t bits)
 {
     if (self->kind == CTFCONV_FLOAT)
-        return floats_from_bits(bits, self->is_single);
+        return ctfconv_float_from_bits(bits, self->is_single);
     return self->is_signed ? (double)(int64_t)bits : (double)bits;
 }
 

@@ -19,20 +19,6 @@ typedef struct {
 
 void floats_table_init(floats_table *table);
 
-/* The value of a float on the tape. */
-static inline double floats_from_bits(uint64_t bits, bool is_single)
-{
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)bits};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    return is_single ? single.value : wide.value;
-}
-
 /* What "%g" prints. */
 char *floats_general(char *out, double value, const floats_table *table);
 

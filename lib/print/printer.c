@@ -126,7 +126,7 @@ HOT char *put_labels(char *out, const print_labels *labels, uint64_t value)
 
 HOT char *put_float(char *out, uint64_t bits, unsigned flags, const floats_table *table)
 {
-    double value = floats_from_bits(bits, flags & PRINT_FLOAT_SINGLE);
+    double value = ctfconv_float_from_bits(bits, flags & PRINT_FLOAT_SINGLE);
     return flags & PRINT_FLOAT_EXACT ? floats_exact(out, value, table)
                                      : floats_general(out, value, table);
 }
@@ -243,7 +243,7 @@ HOT char *put_varint(char *out, const print_step *step, uint64_t value)
 
 HOT char *put_double(char *out, uint64_t bits, bool is_single)
 {
-    double value = floats_from_bits(bits, is_single);
+    double value = ctfconv_float_from_bits(bits, is_single);
     memcpy(&bits, &value, sizeof bits);
     store_64(out, bits, false);
     return out + sizeof bits;

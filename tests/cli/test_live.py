@@ -35,7 +35,8 @@ class RealRelay(Case):
         return self.events(self.tracer.home / "relayed")
 
     def test_the_live_events_are_those_of_the_stored_trace(self):
-        self.start_session()
+        """The buffers can hold all, since a live session drops events even when told to block."""
+        self.start_session("--subbuf-size=16k --num-subbuf=128")
         viewer = self.watch("-o", "json")
         self.tracer.run(self.kitchen, "30000")
         viewer.wait_for_lines(30000)
@@ -118,6 +119,11 @@ class MockRelay(Case):
     def test_events_beyond_their_packets_end_do_not_wait_for_themselves(self):
         relay = Relay(metadata(), [ticks(*range(10, 50000), end=10), None, ticks(50000, number=1)])
         self.assertEqual(self.times(relay.url), list(range(10, 50001)))
+
+    def test_a_loss_names_the_stream_by_its_url(self):
+        relay = Relay(metadata(), [ticks(1), ticks(2, number=1, discarded=4)])
+        self.assertEqual(self.times(relay.url), [1, 2])
+        self.assertRegex(self.messages, f'discarded 4 events.* "{relay.url}/ust/uid/0/stream_1"')
 
     def test_no_answer_can_crash_or_hang_it(self):
         random = Random(8)

@@ -63,19 +63,25 @@ def installed(*peers: Peer) -> list[Peer]:
     return [peer for peer in peers if shutil.which(peer.command[0])]
 
 
+def suited(trace: Path, *peers: Peer) -> list[Peer]:
+    """babeltrace2 looks at every stream for each event, so it would take minutes on thousands."""
+    is_wide = len(list(trace.rglob("*"))) > 500
+    return [peer for peer in installed(*peers) if not (is_wide and peer.name == "babeltrace2")]
+
+
 def for_text(trace: Path) -> list[Peer]:
-    return installed(Peer("babeltrace2", ["babeltrace2", str(trace)], same_bytes),
-                     Peer("babeltrace", ["babeltrace", str(trace)], same_event_count))
+    return suited(trace, Peer("babeltrace2", ["babeltrace2", str(trace)], same_bytes),
+                  Peer("babeltrace", ["babeltrace", str(trace)], same_event_count))
 
 
 def for_decoding(trace: Path) -> list[Peer]:
-    return installed(*(Peer(name, [name, "-o", "dummy", str(trace)])
-                       for name in ("babeltrace2", "babeltrace")))
+    return suited(trace, *(Peer(name, [name, "-o", "dummy", str(trace)])
+                           for name in ("babeltrace2", "babeltrace")))
 
 
 def for_ctf(trace: Path, folder: Path) -> list[Peer]:
-    return installed(
-        Peer("babeltrace2", ["babeltrace2", "-o", "ctf", "-w", str(folder), str(trace)]))
+    command = ["babeltrace2", "-o", "ctf", "-w", str(folder), str(trace)]
+    return suited(trace, Peer("babeltrace2", command))
 
 
 def for_qemu(log: Path, script: Optional[Path]) -> list[Peer]:

@@ -16,7 +16,7 @@ HEAD = """/* CTF 1.8 */
 typealias floating_point { exp_dig = 11; mant_dig = 53; align = 8; } := f64;
 typealias floating_point { exp_dig = 8; mant_dig = 24; align = 8; } := f32;
 trace { major = 1; minor = 8; byte_order = %s; packet.header := struct { u32 magic; }; };
-clock { name = c; offset_s = 1800000000; };
+clock { name = c; freq = 1000000000; offset_s = 1800000000; };
 typealias integer { size = 32; map = clock.c.value; } := t32;
 typealias integer { size = 64; map = clock.c.value; } := t64;
 stream {

@@ -148,7 +148,9 @@ HOT char *lay_out(char *out, uint64_t digits, int power, int precision, bool nee
         return out;
     *out++ = 'e';
     *out++ = point > 0 ? '+' : '-';
-    return digits_padded(out, (uint64_t)ABS(point - 1), 2);
+    int exponent = ABS(point - 1), is_short = exponent < 100;
+    memcpy(out, (const char *)digits_triples + 4 * exponent + is_short, 4);
+    return out + 3 - is_short;
 }
 
 HOT char *put_sign(char *out, double value)
@@ -167,9 +169,8 @@ char *floats_general(char *out, double value, const floats_table *table)
     binary number = take_apart(value);
     int highest_bit = number.exponent + 63 - __builtin_clzll(number.mantissa);
     int power = GENERAL_DIGITS - 1 - decimal_exponent(highest_bit);
+    power -= scale(number, power, table).whole >= 1000000;
     fixed scaled = scale(number, power, table);
-    if (scaled.whole >= 1000000)
-        scaled = scale(number, --power, table);
 
     if (scaled.fraction - (HALF - DOUBT) < 2 * DOUBT) {
         /* 5^27 is the last power of five to fit 64 bits, and so to give an exact product. */

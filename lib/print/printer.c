@@ -280,7 +280,9 @@ HOT char *run_program(context *run, char *out, const print_program *program,
     out = reserve(run, out, program->room);
 
     for (const print_step *step = program->steps;; step++) {
-        memcpy(out, step->literal, sizeof step->literal);
+        memcpy(out, step->literal, SCAN_WIDTH);
+        if (step->literal_length > SCAN_WIDTH)
+            memcpy(out + SCAN_WIDTH, step->literal + SCAN_WIDTH, sizeof step->literal - SCAN_WIDTH);
         out += step->literal_length;
 
         switch ((print_action)step->action) {
